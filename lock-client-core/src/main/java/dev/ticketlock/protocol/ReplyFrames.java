@@ -12,7 +12,7 @@ public final class ReplyFrames {
     public interface Handler {
         void open(long connection) throws MalformedFrameException;
 
-        /** @param leader its {@code host:port}, or empty */
+        /** The leader is a {@code host:port}, or empty. */
         void moved(String leader) throws MalformedFrameException;
 
         void granted(long token, long owner) throws MalformedFrameException;
