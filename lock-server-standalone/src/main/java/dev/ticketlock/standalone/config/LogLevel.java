@@ -1,0 +1,14 @@
+package dev.ticketlock.standalone.config;
+
+/** How much TicketLock's own classes log. Libraries log warnings only. */
+public enum LogLevel {
+    DEBUG,
+    INFO,
+    WARN,
+    ERROR;
+
+    /** Takes effect for loggers that are made afterwards. */
+    public void apply() {
+        System.setProperty("org.slf4j.simpleLogger.log.dev.ticketlock", name());
+    }
+}
