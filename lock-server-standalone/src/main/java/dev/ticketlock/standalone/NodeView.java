@@ -38,7 +38,12 @@ final class NodeView implements AdminView {
 
     /** One thread, so that reads never take more than their turn from the thread that grants locks. */
     private final Executor reader = new ThreadPoolExecutor(
-            1, 1, 0, SECONDS, new ArrayBlockingQueue<>(MAX_QUEUED_READS), new DefaultThreadFactory("ticketlock-read", true));
+            1,
+            1,
+            0,
+            SECONDS,
+            new ArrayBlockingQueue<>(MAX_QUEUED_READS),
+            new DefaultThreadFactory("ticketlock-read", true));
 
     private final LockServer server;
     private final NodeMode mode;
@@ -139,7 +144,7 @@ final class NodeView implements AdminView {
         Map<String, Object> row = new LinkedHashMap<>();
         row.put("key", lock.key());
         row.put("token", lock.token());
-        row.put("secondsLeft", lock.remaining().toMillis() / 100 / 10.0);
+        row.put("secondsLeft", Math.floor(lock.remaining().toMillis() / 100.0) / 10);
         row.put("holder", Objects.requireNonNullElse(lock.holderAddress(), "not connected here"));
         row.put("waiters", lock.queueLength());
         return row;

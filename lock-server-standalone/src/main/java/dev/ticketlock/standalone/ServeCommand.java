@@ -7,6 +7,7 @@ import dev.ticketlock.protocol.Protocol;
 import dev.ticketlock.server.LockServer;
 import dev.ticketlock.server.LockServerBuilder;
 import dev.ticketlock.server.ServerLimits;
+import dev.ticketlock.server.front.Wire;
 import dev.ticketlock.standalone.admin.AdminServer;
 import dev.ticketlock.standalone.config.AuthOptions;
 import dev.ticketlock.standalone.config.Converters;
@@ -29,6 +30,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import picocli.CommandLine.Command;
@@ -56,6 +58,12 @@ final class ServeCommand implements Runnable {
             converter = Converters.AdminAddress.class,
             description = "For health checks, metrics and the other commands. Default: 127.0.0.1:5280.")
     private Address adminListen = new Address("127.0.0.1", Converters.DEFAULT_ADMIN_PORT);
+
+    @Option(
+            names = "--ticketing-listen",
+            paramLabel = "HOST:PORT",
+            description = "For the Ticketing clients of other languages. Default: off.")
+    private @Nullable Address ticketingListen;
 
     @Option(
             names = "--data-dir",
@@ -94,6 +102,9 @@ final class ServeCommand implements Runnable {
         boolean mayExpose = insecure || !tokens.get().isEmpty();
         InetSocketAddress clients = Listening.resolveSafely("--listen", listen, mayExpose);
         InetSocketAddress operators = Listening.resolveSafely("--admin-listen", adminListen, mayExpose);
+        InetSocketAddress ticketing = ticketingListen == null
+                ? null
+                : Listening.resolveSafely("--ticketing-listen", ticketingListen, mayExpose);
 
         PrometheusMeterRegistry meters = new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
         LockServerBuilder builder = LockServer.builder()
@@ -109,7 +120,7 @@ final class ServeCommand implements Runnable {
         CompletableFuture<Void> stop = StopSignal.watch();
         NodeContext context = new NodeContext(dataDir, listen, tokenFloor, insecure, meters, ServeCommand::halt);
         try (NodeMode mode = openMode(context);
-                LockServer server = builder.commandLog(mode.log()).start();
+                LockServer server = start(builder, mode, ticketing);
                 AdminServer admin = new AdminServer(operators, new NodeView(server, mode, limits, meters), tokens)) {
             logSettings(tokens.get().size(), pem != null);
             log().info(
@@ -128,13 +139,25 @@ final class ServeCommand implements Runnable {
         return SingleNode.open(context);
     }
 
+    private static LockServer start(LockServerBuilder builder, NodeMode mode, @Nullable InetSocketAddress ticketing) {
+        builder.commandLog(mode.log());
+        if (ticketing == null) {
+            return builder.start();
+        }
+        Wire wire = mode.ticketingWire();
+        LockServer server = builder.alsoListen(wire, ticketing).start();
+        log().info("Listening for Ticketing clients on {}", new Address(ticketing.getHostString(), server.port(wire)));
+        return server;
+    }
+
     private void logSettings(int authTokens, boolean hasTls) {
         String security = tls.isMutual() ? "mutual" : hasTls ? "on" : "off";
         log().info("TicketLock {}. Auth tokens: {}. TLS: {}", Main.version(), authTokens, security);
         if (insecure && authTokens == 0) {
             log().warn("--insecure and no auth token: whoever reaches a port may use it");
         }
-        for (String name : new Environment(System.getenv()).unknownTo(spec.root().commandLine())) {
+        for (String name :
+                new Environment(System.getenv()).unknownTo(spec.root().commandLine())) {
             log().warn("Ignoring {}, which is not the variable of any option", Printable.of(name));
         }
     }

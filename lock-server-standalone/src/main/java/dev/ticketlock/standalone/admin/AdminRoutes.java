@@ -82,7 +82,9 @@ final class AdminRoutes {
             case "/health/live" -> within(READ_SECONDS, node.heartbeat().thenApply(beat -> Map.of("status", "UP")));
             case "/health/ready" -> completedFuture(health(node.readiness()));
             case "/metrics" ->
-                node.metrics().thenApply(text -> response(OK, "text/plain; version=0.0.4; charset=utf-8", text)).orTimeout(READ_SECONDS, SECONDS);
+                node.metrics()
+                        .thenApply(text -> response(OK, "text/plain; version=0.0.4; charset=utf-8", text))
+                        .orTimeout(READ_SECONDS, SECONDS);
             case STATUS -> within(READ_SECONDS, node.status());
             default ->
                 completedFuture(error(

@@ -27,8 +27,8 @@ public final class TlsOptions {
             return null;
         }
         if (certificate == null || key == null) {
-            throw new OperatorException(
-                    "TLS needs both " + Environment.describe("--tls-cert") + " and " + Environment.describe("--tls-key"));
+            throw new OperatorException("TLS needs both " + Environment.describe("--tls-cert") + " and "
+                    + Environment.describe("--tls-key"));
         }
         return new PemFiles(certificate, key, clientAuthorities);
     }

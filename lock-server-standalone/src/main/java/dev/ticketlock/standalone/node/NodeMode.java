@@ -1,5 +1,6 @@
 package dev.ticketlock.standalone.node;
 
+import dev.ticketlock.server.front.Wire;
 import dev.ticketlock.server.log.CommandLog;
 import java.util.Map;
 
@@ -20,6 +21,9 @@ public interface NodeMode extends AutoCloseable {
     default Map<String, AdminAction> actions() {
         return Map.of();
     }
+
+    /** The second wire. Asked for only if the operator wants it; throws an {@code OperatorException} if it cannot be. */
+    Wire ticketingWire();
 
     /** The first step of a graceful stop, while clients are still served. At most 5 s. */
     default void drain() {}

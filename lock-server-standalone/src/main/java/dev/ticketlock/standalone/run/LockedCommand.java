@@ -47,14 +47,17 @@ final class LockedCommand {
         ReleaseResult released = ticket.release();
         if (overran || released == ReleaseResult.NOT_HELD) {
             throw new OperatorException(
-                    RunCommand.OUT_OF_TIME, "The lease was over before the command was seen to end: it may have run without the lock");
+                    RunCommand.OUT_OF_TIME,
+                    "The lease was over before the command was seen to end: it may have run without the lock");
         }
         if (released == ReleaseResult.UNCONFIRMED) {
-            System.err.println("ticketlock: The server did not confirm the release: the key may stay taken until the lease ends");
+            System.err.println(
+                    "ticketlock: The server did not confirm the release: the key may stay taken until the lease ends");
         }
         if (outOfTime) {
             throw new OperatorException(
-                    RunCommand.OUT_OF_TIME, "Stopped the command, as its lease was about to end. Raise --lease, or split the work");
+                    RunCommand.OUT_OF_TIME,
+                    "Stopped the command, as its lease was about to end. Raise --lease, or split the work");
         }
         return exit.join();
     }

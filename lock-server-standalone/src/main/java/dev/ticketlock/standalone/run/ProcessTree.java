@@ -89,8 +89,8 @@ final class ProcessTree {
     private Stream<ProcessHandle> orphans() {
         ProcessHandle self = ProcessHandle.current();
         Instant born = startOf(self);
-        Stream<ProcessHandle> ancestors =
-                Stream.iterate(self, Objects::nonNull, process -> process.parent().orElse(null));
+        Stream<ProcessHandle> ancestors = Stream.iterate(
+                self, Objects::nonNull, process -> process.parent().orElse(null));
         // In a container entered from outside, process 1 adopts orphans without being an ancestor.
         return Stream.concat(ancestors, ProcessHandle.of(1).stream())
                 .distinct()

@@ -34,8 +34,8 @@ import picocli.CommandLine.Parameters;
         customSynopsis = "ticketlock run [OPTIONS] KEY -- COMMAND [ARGUMENT...]",
         description = {
             "Run a command while holding a lock.",
-            "The command finds its fencing token in " + LockedCommand.TOKEN_VARIABLE + ". Shortly before the lease ends,"
-                    + " it and its descendants get SIGTERM and then SIGKILL."
+            "The command finds its fencing token in " + LockedCommand.TOKEN_VARIABLE
+                    + ". Shortly before the lease ends," + " it and its descendants get SIGTERM and then SIGKILL."
         },
         exitCodeOnInvalidInput = RunCommand.FAILED,
         exitCodeOnExecutionException = RunCommand.FAILED,

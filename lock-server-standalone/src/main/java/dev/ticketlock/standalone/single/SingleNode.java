@@ -2,6 +2,7 @@ package dev.ticketlock.standalone.single;
 
 import static java.util.concurrent.TimeUnit.SECONDS;
 
+import dev.ticketlock.server.front.Wire;
 import dev.ticketlock.server.log.CommandLog;
 import dev.ticketlock.server.log.DirectLog;
 import dev.ticketlock.server.table.Command;
@@ -12,6 +13,7 @@ import dev.ticketlock.standalone.node.DataDirectory;
 import dev.ticketlock.standalone.node.NodeContext;
 import dev.ticketlock.standalone.node.NodeMode;
 import dev.ticketlock.standalone.node.Readiness;
+import dev.ticketlock.standalone.ticketing.TicketingWire;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -95,13 +97,20 @@ public final class SingleNode implements NodeMode {
         return status;
     }
 
+    @Override
+    public Wire ticketingWire() {
+        return TicketingWire.single();
+    }
+
     /** The event loop has ended, so the table is this thread's. */
     @Override
     public void close() {
         try (directory) {
             table.apply(new Command.DropWaiters(), table.clock(), reply -> {});
             recorder.finish(new StateFile.Contents(reservationUpTo(table.lastToken()), table));
-            log.info("Saved the state for the next start. Held locks: {}", table.usage().grants());
+            log.info(
+                    "Saved the state for the next start. Held locks: {}",
+                    table.usage().grants());
         }
     }
 
@@ -125,7 +134,10 @@ public final class SingleNode implements NodeMode {
         if (directory.isEmpty()) {
             log.info("First start: {} is empty. Tokens start above {}", directory.path(), usage.lastToken());
         } else if (stoppedCleanly) {
-            log.info("Resuming from a clean stop. Held locks: {}. Tokens go on above {}", usage.grants(), usage.lastToken());
+            log.info(
+                    "Resuming from a clean stop. Held locks: {}. Tokens go on above {}",
+                    usage.grants(),
+                    usage.lastToken());
         } else {
             log.warn("The last run did not stop cleanly. Tokens go on above {}", usage.lastToken());
         }
