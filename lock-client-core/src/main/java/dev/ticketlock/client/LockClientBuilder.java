@@ -73,10 +73,14 @@ public final class LockClientBuilder {
      * @throws IllegalArgumentException if no address was given
      */
     public LockClient build() {
+        return build(Tuning.STANDARD);
+    }
+
+    LockClient build(Tuning tuning) {
         if (addresses.isEmpty()) {
             throw new IllegalArgumentException("A lock client needs at least one address, such as localhost:5225");
         }
-        return NioLockClient.start(new ClientSettings(addresses, authToken, sslContext));
+        return NioLockClient.start(new ClientSettings(addresses, authToken, sslContext), tuning);
     }
 
     private static Address serverAddress(String text) {

@@ -164,6 +164,10 @@ public final class LockRequest {
         return leaseSeconds;
     }
 
+    long budgetNanos() {
+        return budgetNanos;
+    }
+
     long certainLeaseNanos() {
         return leaseSeconds * CERTAIN_NANOS_PER_SECOND;
     }

@@ -5,9 +5,9 @@ public enum ReleaseResult {
     /** The ticket still held its keys, and they are now free. */
     RELEASED,
 
-    /** The server answered the only attempt that the ticket held nothing: its lease had ended. */
+    /** The ticket holds nothing. Its lease had ended, or the release was retried and the first attempt had worked. */
     NOT_HELD,
 
-    /** No answer says whether the ticket still held its keys. They are free when the lease ends, at the latest. */
+    /** No answer came within 5 s. The keys are free when the lease ends, at the latest. */
     UNCONFIRMED
 }

@@ -1,0 +1,336 @@
+package dev.ticketlock.client;
+
+import static dev.ticketlock.client.Durations.MILLISECOND;
+import static dev.ticketlock.client.Durations.SECOND;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.channels.Selector;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.locks.LockSupport;
+import java.util.concurrent.locks.ReentrantLock;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Decides which thread does the session's work.
+ *
+ * <p>Calls enter through a lock-free inbox. At most one thread, the poller, waits on the sockets. A blocking caller
+ * takes that role if it is free, so a lone caller writes and reads with no hand-off. Otherwise the role is the
+ * background thread's, which steps back when it has served a lone caller, and returns when it is summoned or after
+ * {@link #STANDBY}.
+ *
+ * <p>No call is overlooked, because both sides write before they read: a caller fills the inbox and then looks for a
+ * poller, and a poller announces that it will sleep or leave and then looks at the inbox.
+ */
+final class Driver {
+    private static final Logger log = LoggerFactory.getLogger(LockClient.class);
+
+    private static final long STANDBY = 20 * MILLISECOND;
+
+    /** When one read settles more calls, their callers leave the next write to the poller, which batches them. */
+    private static final int CROWD = 3;
+
+    /** Giving way to other threads is cheaper than being parked and woken, if the answer comes soon. */
+    private static final int YIELDS_BEFORE_PARKING = 8;
+
+    /** Keeps a flood of calls from holding up replies and timers. */
+    private static final int MAX_CALLS_PER_TURN = 4096;
+
+    private final Session session;
+    private final Selector selector;
+    private final Completions completions;
+    private final CallbackRunner callbacks;
+    private final Tuning tuning;
+    private final Thread background;
+    private final Queue<Call> inbox = new ConcurrentLinkedQueue<>();
+    private final ReentrantLock lock = new ReentrantLock();
+    private final AtomicBoolean polling = new AtomicBoolean();
+    private final AtomicBoolean sleeping = new AtomicBoolean();
+
+    // Copies of the session's state, for threads that do not hold the lock.
+    private volatile boolean busy;
+    private volatile boolean finished;
+    private volatile long alarmAt;
+
+    private volatile boolean crowded;
+
+    Driver(Session session, Selector selector, Completions completions, Tuning tuning, Threads threads) {
+        this.session = session;
+        this.selector = selector;
+        this.completions = completions;
+        this.callbacks = completions.callbacks;
+        this.tuning = tuning;
+        this.background = threads.newThread("io", this::runInBackground);
+    }
+
+    void start() {
+        callbacks.afterEachBatch(this::sendForCallbacks);
+        background.start();
+    }
+
+    /** Returns when the call is settled or the thread is interrupted. */
+    void submitAndWait(Call call) {
+        inbox.add(call);
+        Thread self = Thread.currentThread();
+        // A selector blocks inside a monitor, which would pin a virtual thread to its carrier.
+        boolean virtual = Threads.isVirtual(self);
+        if (!virtual && !polling.get() && polling.compareAndSet(false, true)) {
+            poll(call);
+            return;
+        }
+        if (crowded || !trySend()) {
+            rousePoller();
+        } else {
+            ensurePoller();
+        }
+        for (int yields = virtual ? 0 : YIELDS_BEFORE_PARKING; !call.isSettled() && !self.isInterrupted(); yields--) {
+            if (yields > 0) {
+                giveWay();
+            } else {
+                call.park();
+            }
+        }
+    }
+
+    /** For a call whose result goes to a future. */
+    void submit(Call call) {
+        inbox.add(call);
+        if (!isBatchedForCallbacks()) {
+            rousePoller();
+        }
+    }
+
+    /** For a call that should leave at once, but whose answer can wait for the next poller. */
+    void submitAndForget(Call call) {
+        inbox.add(call);
+        if (!isBatchedForCallbacks() && ((crowded && polling.get()) || !trySend())) {
+            rousePoller();
+        }
+    }
+
+    /** Has the poller take a turn, for news that is not in the inbox. */
+    void alert() {
+        selector.wakeup();
+        LockSupport.unpark(background);
+    }
+
+    void close() {
+        lock.lock();
+        Call waiters;
+        try {
+            acceptCalls();
+            session.beginClosing();
+        } finally {
+            waiters = unlock();
+        }
+        notifyCallers(waiters);
+        alert();
+        Threads.join(background, Release.TIME_ALLOWED + 2 * SECOND);
+    }
+
+    /** The lead sends after its batch. Should it block before that, the poller does at the next tick. */
+    private boolean isBatchedForCallbacks() {
+        return callbacks.isLead(Thread.currentThread()) && !finished;
+    }
+
+    private void sendForCallbacks() {
+        if (!inbox.isEmpty()) {
+            if (trySend()) {
+                ensurePoller();
+            } else {
+                rousePoller();
+            }
+        }
+    }
+
+    private void rousePoller() {
+        if (finished) {
+            lock.lock();
+            sendAndUnlock();
+        } else if (!polling.get()) {
+            LockSupport.unpark(background);
+        } else if (sleeping.get() && sleeping.compareAndSet(true, false)) {
+            selector.wakeup();
+        }
+    }
+
+    private void ensurePoller() {
+        if (!polling.get()) {
+            LockSupport.unpark(background);
+        }
+    }
+
+    private boolean trySend() {
+        if (!lock.tryLock()) {
+            return false;
+        }
+        sendAndUnlock();
+        return true;
+    }
+
+    /** Writes on behalf of the poller, which sleeps on unless this has changed what it waits for. */
+    private void sendAndUnlock() {
+        boolean news;
+        Call waiters;
+        try {
+            boolean allAccepted = acceptCalls();
+            session.send();
+            news = !allAccepted || completions.count() > 0 || session.alarmAt() < alarmAt || session.isStuck();
+        } finally {
+            waiters = unlock();
+        }
+        notifyCallers(waiters);
+        if (news) {
+            alert();
+        }
+    }
+
+    private boolean acceptCalls() {
+        for (int i = 0; i < MAX_CALLS_PER_TURN || finished; i++) {
+            Call call = inbox.poll();
+            if (call == null) {
+                return true;
+            }
+            session.accept(call);
+        }
+        return false;
+    }
+
+    /** Publishes the session's state, and returns the callers to wake. */
+    private @Nullable Call unlock() {
+        try {
+            busy = session.isBusy();
+            if (alarmAt != session.alarmAt()) {
+                alarmAt = session.alarmAt();
+            }
+            return completions.takeWaiters();
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    private void notifyCallers(@Nullable Call waiters) {
+        callbacks.dispatch();
+        Completions.wake(waiters);
+    }
+
+    /**
+     * Holds the poller's role, which the thread has just taken, and gives it up.
+     *
+     * @param own the call that the thread waits for, or null for the background thread
+     */
+    private void poll(@Nullable Call own) {
+        Call waiters = null;
+        try {
+            waiters = takeTurn(own == null);
+            while (!mayLeave(own, waiters)) {
+                notifyCallers(waiters);
+                waiters = null;
+                waiters = takeTurn(awaitInput());
+            }
+        } finally {
+            // Before waking anyone, so that a lone caller finds the role free for its next call.
+            polling.set(false);
+            if (busy || !inbox.isEmpty() || callbacks.isActive()) {
+                LockSupport.unpark(background);
+            }
+            notifyCallers(waiters);
+        }
+    }
+
+    private boolean mayLeave(@Nullable Call own, @Nullable Call waiters) {
+        if (own != null) {
+            return own.isSettled() || Thread.currentThread().isInterrupted();
+        }
+        Thread.interrupted();
+        boolean servedLoneCaller = waiters != null
+                && waiters.nextToWake == null
+                && waiters.waiter != null
+                && !Threads.isVirtual(waiters.waiter);
+        return finished || (servedLoneCaller && !busy && !callbacks.isActive());
+    }
+
+    private @Nullable Call takeTurn(boolean readable) {
+        int helpers;
+        Call waiters;
+        lock.lock();
+        try {
+            if (readable && session.receive() && completions.count() > 0) {
+                crowded = completions.count() > CROWD;
+            }
+            acceptCalls();
+            long now = tuning.now();
+            session.keepTime(now);
+            if (session.isFinished()) {
+                finished = true;
+                acceptCalls();
+            }
+            session.send();
+            helpers = callbacks.supervise(now);
+        } finally {
+            waiters = unlock();
+        }
+        callbacks.reinforce(helpers);
+        return waiters;
+    }
+
+    /** Sleeps until there is something to do, and says whether that may be to read. */
+    private boolean awaitInput() {
+        if (crowded) {
+            // The callers that were just woken are about to fill the inbox.
+            giveWay();
+        }
+        long nanos = Math.min(alarmAt - tuning.now(), callbacks.isActive() ? CallbackRunner.TICK : SECOND);
+        sleeping.set(true);
+        try {
+            return nanos <= 0 || !inbox.isEmpty() || selector.select(ready -> {}, (nanos - 1) / MILLISECOND + 1) > 0;
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        } finally {
+            sleeping.set(false);
+        }
+    }
+
+    @SuppressWarnings("ThreadPriorityCheck") // Only speed depends on it.
+    private static void giveWay() {
+        Thread.yield();
+    }
+
+    private void runInBackground() {
+        while (!finished) {
+            try {
+                if (polling.compareAndSet(false, true)) {
+                    poll(null);
+                }
+            } catch (RuntimeException | Error e) {
+                log.error("The lock client's I/O thread failed, and carries on", e);
+            }
+            standBy(finished ? 0 : STANDBY);
+        }
+        // Keep the role for good, so that nobody waits on the closed selector.
+        while (!polling.compareAndSet(false, true)) {
+            selector.wakeup();
+            standBy(MILLISECOND);
+        }
+        try (selector) {
+            // What is left to complete may be queued behind a callback that blocks.
+            do {
+                notifyCallers(takeTurn(false));
+                standBy(callbacks.hasBacklog() ? CallbackRunner.TICK : 0);
+            } while (callbacks.hasBacklog());
+        } catch (IOException e) {
+            log.debug("Could not close the selector", e);
+        } finally {
+            callbacks.close();
+        }
+    }
+
+    private void standBy(long nanos) {
+        Thread.interrupted();
+        LockSupport.parkNanos(this, nanos);
+    }
+}
