@@ -9,6 +9,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.params.provider.Arguments.arguments;
 
 import java.io.IOException;
+import java.net.Socket;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -38,6 +39,10 @@ public abstract class ServerContract {
     /** The loopback port of the node that serves. */
     protected abstract int port() throws Exception;
 
+    protected Socket newSocket() throws IOException {
+        return new Socket();
+    }
+
     @BeforeEach
     void connectTwo() throws Exception {
         first = connect();
@@ -52,7 +57,7 @@ public abstract class ServerContract {
     }
 
     private RawClient connect() throws Exception {
-        RawClient client = RawClient.open(port());
+        RawClient client = RawClient.open(newSocket(), port());
         clients.add(client);
         return client;
     }
