@@ -13,6 +13,10 @@
   <name>TicketLock client</name>
   <description>The wire protocol and the plain Java client.</description>
 
+  <properties>
+    <module.name>dev.ticketlock.client</module.name>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>org.slf4j</groupId>

@@ -13,6 +13,10 @@
   <name>TicketLock embeddable server</name>
   <description>The lock table, the network front and the single-node server.</description>
 
+  <properties>
+    <module.name>dev.ticketlock.server</module.name>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.ticketlock</groupId>

@@ -13,6 +13,10 @@
   <name>TicketLock standalone server</name>
   <description>The executable server: one node or a Raft cluster, with its admin port and command line.</description>
 
+  <properties>
+    <module.name>dev.ticketlock.standalone</module.name>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.ticketlock</groupId>

@@ -13,6 +13,10 @@
   <name>TicketLock Spring Boot auto-configuration</name>
   <description>@DistributedLock, LockTemplate and their wiring.</description>
 
+  <properties>
+    <module.name>dev.ticketlock.spring</module.name>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.ticketlock</groupId>

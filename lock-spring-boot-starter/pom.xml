@@ -13,6 +13,10 @@
   <name>TicketLock Spring Boot starter</name>
   <description>Everything that a Spring Boot application needs to use TicketLock.</description>
 
+  <properties>
+    <module.name>dev.ticketlock.starter</module.name>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.ticketlock</groupId>

@@ -13,6 +13,14 @@
   <name>TicketLock verification</name>
   <description>Benchmarks and fault runs. Never published.</description>
 
+  <properties>
+    <module.name>dev.ticketlock.verification</module.name>
+    <maven.install.skip>true</maven.install.skip>
+    <maven.deploy.skip>true</maven.deploy.skip>
+    <maven.source.skip>true</maven.source.skip>
+    <maven.javadoc.skip>true</maven.javadoc.skip>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.ticketlock</groupId>

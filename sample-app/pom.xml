@@ -13,6 +13,14 @@
   <name>TicketLock sample shop</name>
   <description>A small shop that cannot oversell.</description>
 
+  <properties>
+    <module.name>dev.ticketlock.sample</module.name>
+    <maven.install.skip>true</maven.install.skip>
+    <maven.deploy.skip>true</maven.deploy.skip>
+    <maven.source.skip>true</maven.source.skip>
+    <maven.javadoc.skip>true</maven.javadoc.skip>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.ticketlock</groupId>
