@@ -7,6 +7,9 @@ import dev.ticketlock.standalone.config.Converters;
 import dev.ticketlock.standalone.config.Environment;
 import dev.ticketlock.standalone.config.OperatorException;
 import dev.ticketlock.standalone.config.StopSignal;
+import dev.ticketlock.standalone.raft.DevClusterCommand;
+import dev.ticketlock.standalone.raft.LeaderCommand;
+import dev.ticketlock.standalone.raft.MemberCommand;
 import dev.ticketlock.standalone.run.RunCommand;
 import java.util.Map;
 import java.util.Objects;
@@ -32,6 +35,9 @@ import picocli.CommandLine.UnmatchedArgumentException;
             ServeCommand.class,
             StatusCommand.class,
             LocksCommand.class,
+            DevClusterCommand.class,
+            MemberCommand.class,
+            LeaderCommand.class,
             RunCommand.class,
         })
 public final class Main {

@@ -21,6 +21,7 @@ import dev.ticketlock.standalone.config.StopSignal;
 import dev.ticketlock.standalone.config.TlsOptions;
 import dev.ticketlock.standalone.node.NodeContext;
 import dev.ticketlock.standalone.node.NodeMode;
+import dev.ticketlock.standalone.raft.ClusterOptions;
 import dev.ticketlock.standalone.single.SingleNode;
 import io.micrometer.prometheusmetrics.PrometheusConfig;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
@@ -92,6 +93,9 @@ final class ServeCommand implements Runnable {
     @Mixin
     private LimitOptions limitOptions = new LimitOptions();
 
+    @Mixin
+    private ClusterOptions cluster = new ClusterOptions();
+
     @Override
     public void run() {
         logLevel.apply();
@@ -136,7 +140,7 @@ final class ServeCommand implements Runnable {
     }
 
     private NodeMode openMode(NodeContext context) {
-        return SingleNode.open(context);
+        return cluster.isMember() ? cluster.open(context) : SingleNode.open(context);
     }
 
     private static LockServer start(LockServerBuilder builder, NodeMode mode, @Nullable InetSocketAddress ticketing) {

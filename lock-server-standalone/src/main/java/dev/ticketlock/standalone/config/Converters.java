@@ -47,7 +47,7 @@ public final class Converters {
         return (int) inRange(option, (long) value, min, max);
     }
 
-    private static Address address(String text, int defaultPort) {
+    public static Address address(String text, int defaultPort) {
         // Otherwise a host name to the resolver, which reads it as an IP address in one number.
         if (text.strip().matches(":?\\d+")) {
             throw new TypeConversionException(

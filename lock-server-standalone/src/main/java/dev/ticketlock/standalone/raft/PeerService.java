@@ -1,0 +1,44 @@
+package dev.ticketlock.standalone.raft;
+
+import dev.ticketlock.standalone.config.OperatorException;
+import dev.ticketlock.standalone.raft.PeerMessage.Kind;
+import java.io.IOException;
+import org.apache.ratis.proto.RaftProtos.AppendEntriesRequestProto;
+import org.apache.ratis.proto.RaftProtos.InstallSnapshotRequestProto;
+import org.apache.ratis.proto.RaftProtos.RequestVoteRequestProto;
+import org.apache.ratis.proto.RaftProtos.StartLeaderElectionRequestProto;
+import org.apache.ratis.server.protocol.RaftServerProtocol;
+import org.apache.ratis.thirdparty.com.google.protobuf.MessageLite;
+
+/** Answers other members' requests. */
+final class PeerService {
+    private final RaftServerProtocol raft;
+    private final Membership membership;
+
+    PeerService(RaftServerProtocol raft, Membership membership) {
+        this.raft = raft;
+        this.membership = membership;
+    }
+
+    PeerMessage answer(PeerMessage request) {
+        try {
+            return switch (request.kind()) {
+                case REQUEST_VOTE, APPEND_ENTRIES, INSTALL_SNAPSHOT, START_ELECTION ->
+                    new PeerMessage(Kind.ANSWER, callRaft(request).toByteString());
+                default -> PeerMessage.ofText(Kind.ANSWER, membership.perform(request.kind(), request.text()));
+            };
+        } catch (IOException | OperatorException e) {
+            return PeerMessage.ofText(Kind.REFUSAL, String.valueOf(e.getMessage()));
+        }
+    }
+
+    // One at a time: Ratis appends outside its own lock, and a vote must not be decided while an append is under way.
+    private synchronized MessageLite callRaft(PeerMessage request) throws IOException {
+        return switch (request.kind()) {
+            case REQUEST_VOTE -> raft.requestVote(RequestVoteRequestProto.parseFrom(request.body()));
+            case APPEND_ENTRIES -> raft.appendEntries(AppendEntriesRequestProto.parseFrom(request.body()));
+            case INSTALL_SNAPSHOT -> raft.installSnapshot(InstallSnapshotRequestProto.parseFrom(request.body()));
+            default -> raft.startLeaderElection(StartLeaderElectionRequestProto.parseFrom(request.body()));
+        };
+    }
+}
