@@ -1,0 +1,69 @@
+package dev.ticketlock.spring.internal;
+
+import dev.ticketlock.client.InvalidLockKeyException;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import org.springframework.util.ObjectUtils;
+
+/** The text that a value puts into a key. It refuses values whose text would not name one thing on every instance. */
+public final class KeyText {
+    private KeyText() {}
+
+    /** Throws {@link InvalidLockKeyException} for null, a container, and an object that prints its identity. */
+    public static String of(@Nullable Object value) {
+        if (value instanceof String text) {
+            return text;
+        }
+        if (value instanceof Number) {
+            return value.toString();
+        }
+        if (value instanceof Enum<?> constant) {
+            return constant.name();
+        }
+        if (value instanceof Optional<?> optional) {
+            return of(optional.orElse(null));
+        }
+        if (value instanceof Collection<?> || value instanceof Map<?, ?> || ObjectUtils.isArray(value)) {
+            throw new InvalidLockKeyException("A " + ObjectUtils.nullSafeClassName(value)
+                    + " cannot be part of one lock key. For several keys, make a flat collection the whole key");
+        }
+        String text = value == null ? null : value.toString();
+        if (value == null || text == null) {
+            throw new InvalidLockKeyException(
+                    "A null reached the lock key. If null is expected, give it a text, as in #id ?: 'none'");
+        }
+        refuseIdentity(value.getClass(), text);
+        return text;
+    }
+
+    /** The elements of a collection or an array; any other value is its own only element. */
+    public static Collection<? extends @Nullable Object> elements(@Nullable Object value) {
+        if (value instanceof Collection<?> collection) {
+            return collection;
+        }
+        return isSeveral(value) ? Arrays.asList(ObjectUtils.toObjectArray(value)) : Collections.singleton(value);
+    }
+
+    /** Bytes and characters spell one value, so a lock for each of them is never what was meant. */
+    static boolean isSeveral(@Nullable Object value) {
+        return value instanceof Collection<?>
+                || (ObjectUtils.isArray(value) && !(value instanceof byte[] || value instanceof char[]));
+    }
+
+    /** Judges the text and not the class, as a proxy overrides toString only to pass it on. */
+    private static void refuseIdentity(Class<?> type, String text) {
+        if (text.indexOf('@') < 0) {
+            return;
+        }
+        for (Class<?> ancestor = type; ancestor != null; ancestor = ancestor.getSuperclass()) {
+            if (text.startsWith(ancestor.getName() + '@')) {
+                throw new InvalidLockKeyException(ancestor.getName() + " has no toString of its own, so equal values"
+                        + " would get different locks. Use one of its properties as the key");
+            }
+        }
+    }
+}
