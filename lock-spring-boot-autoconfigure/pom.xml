@@ -15,6 +15,7 @@
 
   <properties>
     <module.name>dev.ticketlock.spring</module.name>
+    <spring-boot3.version>3.5.16</spring-boot3.version>
   </properties>
 
   <dependencies>
@@ -44,6 +45,42 @@
       <artifactId>lock-server-core</artifactId>
       <version>${project.version}</version>
       <optional>true</optional>
+    </dependency>
+    <dependency>
+      <groupId>org.springframework.boot</groupId>
+      <artifactId>spring-boot-health</artifactId>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
+      <!-- The health types carry its annotations, and the compiler warns if it cannot read them. -->
+      <groupId>com.fasterxml.jackson.core</groupId>
+      <artifactId>jackson-annotations</artifactId>
+      <optional>true</optional>
+    </dependency>
+    <!-- Boot 3.5's Actuator has both its own health types and the endpoint types that Boot 4 kept. -->
+    <dependency>
+      <groupId>org.springframework.boot</groupId>
+      <artifactId>spring-boot-actuator</artifactId>
+      <version>${spring-boot3.version}</version>
+      <optional>true</optional>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>org.springframework.boot</groupId>
+      <artifactId>spring-boot-actuator-autoconfigure</artifactId>
+      <version>${spring-boot3.version}</version>
+      <optional>true</optional>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
     </dependency>
     <dependency>
       <groupId>org.springframework</groupId>
@@ -157,6 +194,33 @@
             </configuration>
           </execution>
         </executions>
+      </plugin>
+      <plugin>
+        <!-- The tests run on Boot 4, so they swap the Actuator that the module is compiled against for that one's. -->
+        <artifactId>maven-surefire-plugin</artifactId>
+        <configuration>
+          <classpathDependencyExcludes>
+            <exclude>org.springframework.boot:spring-boot-actuator</exclude>
+            <exclude>org.springframework.boot:spring-boot-actuator-autoconfigure</exclude>
+          </classpathDependencyExcludes>
+          <additionalClasspathDependencies>
+            <dependency>
+              <groupId>org.springframework.boot</groupId>
+              <artifactId>spring-boot-actuator-autoconfigure</artifactId>
+              <version>${spring-boot.version}</version>
+              <exclusions>
+                <exclusion>
+                  <groupId>org.springframework.boot</groupId>
+                  <artifactId>spring-boot</artifactId>
+                </exclusion>
+                <exclusion>
+                  <groupId>org.springframework.boot</groupId>
+                  <artifactId>spring-boot-autoconfigure</artifactId>
+                </exclusion>
+              </exclusions>
+            </dependency>
+          </additionalClasspathDependencies>
+        </configuration>
       </plugin>
     </plugins>
   </build>
