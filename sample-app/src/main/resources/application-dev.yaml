@@ -1,0 +1,3 @@
+ticketlock:
+  embedded:
+    enabled: true
