@@ -68,3 +68,13 @@ start_mariadb() {
   mariadb --no-defaults -S "$directory/socket" -e "CREATE DATABASE ticketlock;
     GRANT ALL ON *.* TO ticketlock@'127.0.0.1' IDENTIFIED BY 'ticketlock'"
 }
+
+# Runs a command in the background until the step ends, with its output in a file: start_process LOG COMMAND...
+start_process() {
+  "${@:2}" &>"$1" &
+  on_exit wait $!
+  on_exit kill $!
+}
+
+# For short-lived JVMs, where the optimising compiler costs more than it gains.
+quick_java=(java -XX:TieredStopAtLevel=1 -XX:+UseSerialGC)
