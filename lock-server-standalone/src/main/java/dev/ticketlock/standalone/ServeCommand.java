@@ -57,7 +57,7 @@ final class ServeCommand implements Runnable {
             names = "--admin-listen",
             paramLabel = "HOST:PORT",
             converter = Converters.AdminAddress.class,
-            description = "For health checks, metrics and the other commands. Default: 127.0.0.1:5280.")
+            description = "For health checks, metrics and the other commands.%nDefault: 127.0.0.1:5280.")
     private Address adminListen = new Address("127.0.0.1", Converters.DEFAULT_ADMIN_PORT);
 
     @Option(
@@ -69,7 +69,7 @@ final class ServeCommand implements Runnable {
     @Option(
             names = "--data-dir",
             paramLabel = "DIR",
-            description = "Must outlive the process: it makes restarts safe. Default: ./ticketlock-data.")
+            description = "Must outlive the process: it makes restarts safe.%nDefault: ./ticketlock-data.")
     private Path dataDir = Path.of("ticketlock-data");
 
     @Mixin

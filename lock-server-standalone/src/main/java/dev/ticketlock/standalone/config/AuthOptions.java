@@ -46,7 +46,9 @@ public final class AuthOptions {
                     "Give " + Environment.describe(LIST) + " or " + Environment.describe(FILE) + ", not both");
         }
         if (path != null) {
-            return Reloading.of(List.of(path), contents -> parse(contents.getOrDefault(path, ""), path.toString()));
+            return Reloading.of(
+                    List.of(path),
+                    contents -> parse(withoutComments(contents.getOrDefault(path, "")), path.toString()));
         }
         List<String> fixed = list == null ? List.of() : parse(list, Environment.describe(LIST));
         return () -> fixed;
@@ -60,12 +62,14 @@ public final class AuthOptions {
         return list == null ? Map.of() : Map.of(Environment.variableOf(LIST), list);
     }
 
+    /** A comment must never become a token that anyone could guess. */
+    private static String withoutComments(String text) {
+        return text.replaceAll("(?m)^\\h*#.*", "");
+    }
+
     private static List<String> parse(String text, String source) {
         try {
-            List<String> tokens = text.lines()
-                    // A comment must never become a token that anyone could guess.
-                    .filter(line -> !line.strip().startsWith("#"))
-                    .flatMap(line -> Arrays.stream(line.split(",")))
+            List<String> tokens = Arrays.stream(text.split("[,\\r\\n]"))
                     .filter(secret -> !secret.isBlank())
                     .toList();
             if (tokens.isEmpty()) {

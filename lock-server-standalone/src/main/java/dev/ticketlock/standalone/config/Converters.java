@@ -28,6 +28,7 @@ public final class Converters {
     public static void registerOn(CommandLine commandLine) {
         commandLine.registerConverter(Address.class, text -> address(text, Protocol.DEFAULT_PORT));
         commandLine.registerConverter(Duration.class, Converters::duration);
+        commandLine.registerConverter(long.class, Converters::number);
     }
 
     /**
@@ -57,6 +58,14 @@ public final class Converters {
             return Address.parse(text, defaultPort);
         } catch (IllegalArgumentException e) {
             throw new TypeConversionException(e.getMessage());
+        }
+    }
+
+    private static long number(String text) {
+        try {
+            return Long.parseLong(text.strip());
+        } catch (NumberFormatException e) {
+            throw new TypeConversionException("'" + Printable.of(text) + "' is not a whole number below 2^63");
         }
     }
 

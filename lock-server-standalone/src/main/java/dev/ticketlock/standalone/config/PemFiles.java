@@ -3,6 +3,7 @@ package dev.ticketlock.standalone.config;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.security.GeneralSecurityException;
+import java.security.KeyStore;
 import java.security.PrivateKey;
 import java.security.cert.X509Certificate;
 import java.util.List;
@@ -11,23 +12,19 @@ import java.util.Objects;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import javax.net.ssl.KeyManager;
+import javax.net.ssl.KeyManagerFactory;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.TrustManager;
-import javax.net.ssl.X509ExtendedKeyManager;
-import javax.net.ssl.X509ExtendedTrustManager;
-import nl.altindag.ssl.util.KeyManagerUtils;
-import nl.altindag.ssl.util.TrustManagerUtils;
+import javax.net.ssl.TrustManagerFactory;
 import org.jspecify.annotations.Nullable;
 
 /** TLS material from PEM files. It follows renewals on disk, and keeps the last good set while they are unusable. */
 public final class PemFiles {
+    private static final char[] NO_PASSWORD = {};
+
     private final @Nullable Path certificate;
     private final @Nullable Path key;
     private final @Nullable Path trusted;
-    private final X509ExtendedKeyManager keyManager =
-            KeyManagerUtils.createSwappableKeyManager(KeyManagerUtils.createDummyKeyManager());
-    private final X509ExtendedTrustManager trustManager =
-            TrustManagerUtils.createSwappableTrustManager(TrustManagerUtils.createDummyTrustManager());
     private final Supplier<SSLContext> context;
 
     /**
@@ -51,36 +48,45 @@ public final class PemFiles {
         return context.get();
     }
 
-    /** Always shows the current certificate. */
-    public X509ExtendedKeyManager keyManager() {
-        return keyManager;
-    }
-
-    /** Always trusts the current authorities. */
-    public X509ExtendedTrustManager trustManager() {
-        return trustManager;
-    }
-
     private SSLContext load(Map<Path, String> contents) {
         try {
-            X509ExtendedKeyManager identity = KeyManagerUtils.createDummyKeyManager();
-            if (certificate != null && key != null) {
-                List<X509Certificate> chain = pem(certificate, contents).certificates();
-                PrivateKey privateKey = pem(key, contents).keyOf(chain.get(0));
-                identity = KeyManagerUtils.createKeyManager(privateKey, chain.toArray(X509Certificate[]::new));
-            }
-            X509ExtendedTrustManager trust = trusted == null
-                    ? TrustManagerUtils.createTrustManagerWithJdkTrustedCertificates()
-                    : TrustManagerUtils.createTrustManager(
-                            pem(trusted, contents).certificates());
             SSLContext loaded = SSLContext.getInstance("TLS");
-            loaded.init(new KeyManager[] {identity}, new TrustManager[] {trust}, null);
-            KeyManagerUtils.swapKeyManager(keyManager, identity);
-            TrustManagerUtils.swapTrustManager(trustManager, trust);
+            loaded.init(keyManagers(contents), trustManagers(contents), null);
             return loaded;
         } catch (GeneralSecurityException | IOException e) {
             throw new OperatorException("Cannot use " + contents.keySet() + " for TLS: " + e.getMessage(), e);
         }
+    }
+
+    private KeyManager[] keyManagers(Map<Path, String> contents) throws GeneralSecurityException, IOException {
+        KeyStore store = emptyStore();
+        if (certificate != null && key != null) {
+            List<X509Certificate> chain = pem(certificate, contents).certificates();
+            PrivateKey privateKey = pem(key, contents).keyOf(chain.get(0));
+            store.setKeyEntry("identity", privateKey, NO_PASSWORD, chain.toArray(X509Certificate[]::new));
+        }
+        KeyManagerFactory factory = KeyManagerFactory.getInstance(KeyManagerFactory.getDefaultAlgorithm());
+        factory.init(store, NO_PASSWORD);
+        return factory.getKeyManagers();
+    }
+
+    private TrustManager[] trustManagers(Map<Path, String> contents) throws GeneralSecurityException, IOException {
+        KeyStore store = null;
+        if (trusted != null) {
+            store = emptyStore();
+            for (X509Certificate authority : pem(trusted, contents).certificates()) {
+                store.setCertificateEntry("authority-" + store.size(), authority);
+            }
+        }
+        TrustManagerFactory factory = TrustManagerFactory.getInstance(TrustManagerFactory.getDefaultAlgorithm());
+        factory.init(store);
+        return factory.getTrustManagers();
+    }
+
+    private static KeyStore emptyStore() throws GeneralSecurityException, IOException {
+        KeyStore store = KeyStore.getInstance("PKCS12");
+        store.load(null, null);
+        return store;
     }
 
     private static Pem pem(Path file, Map<Path, String> contents) {

@@ -28,7 +28,7 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
-/** The {@code run} command. Its own exit codes are those of timeout(1), which commands rarely use. */
+/** The {@code run} command. Its own exit codes follow timeout(1) and EX_TEMPFAIL, which commands rarely use. */
 @Command(
         name = "run",
         customSynopsis = "ticketlock run [OPTIONS] KEY -- COMMAND [ARGUMENT...]",

@@ -66,7 +66,7 @@ final class StateFile {
             verifyChecksum();
             try (DataInputStream in = new DataInputStream(open())) {
                 if (in.readInt() != MAGIC) {
-                    throw refusal("is not a TicketLock state file");
+                    throw refusal("is damaged, or is another program's");
                 }
                 int version = in.readInt();
                 if (version != VERSION) {
