@@ -5,6 +5,7 @@ import dev.ticketlock.client.LockRequest;
 import dev.ticketlock.client.Ticket;
 import java.time.Duration;
 import javax.sql.DataSource;
+import org.springframework.boot.context.properties.EnableConfigurationProperties;
 import org.springframework.boot.jdbc.autoconfigure.ApplicationDataSourceScriptDatabaseInitializer;
 import org.springframework.boot.sql.autoconfigure.init.SqlInitializationProperties;
 import org.springframework.context.annotation.Profile;
@@ -13,6 +14,7 @@ import org.springframework.stereotype.Component;
 /** Instances that start together take turns at the scripts: PostgreSQL's CREATE TABLE IF NOT EXISTS is not atomic. */
 @Component
 @Profile("postgres")
+@EnableConfigurationProperties(SqlInitializationProperties.class)
 class SharedSchema extends ApplicationDataSourceScriptDatabaseInitializer {
     private final LockClient locks;
 

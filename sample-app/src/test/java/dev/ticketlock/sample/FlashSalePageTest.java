@@ -73,7 +73,7 @@ class FlashSalePageTest extends RunningShop {
 
     @Test
     void withoutTheLockTheShopOversells() throws IOException {
-        sell("start-unlocked", "without the lock. Updates of the stock that were lost");
+        sell("start-unlocked", "of 100 without the lock. Updates of the stock that were lost");
 
         int oversold = Integer.parseInt(text("oversold"));
         assertThat(oversold).isPositive().isEqualTo(Integer.parseInt(text("orders")) - 100);
