@@ -78,3 +78,12 @@ start_process() {
 
 # For short-lived JVMs, where the optimising compiler costs more than it gains.
 quick_java=(java -XX:TieredStopAtLevel=1 -XX:+UseSerialGC)
+
+# Prints the home of a JDK 25, and installs conda-forge's if the machine has none.
+java25_home() {
+  local home prefix=$HOME/.cache/ticketlock/jdk-25
+  for home in /usr/lib/jvm/temurin-25* "$prefix/lib/jvm"; do
+    [[ -x $home/bin/javac ]] && echo "$home" && return
+  done
+  micromamba create -q -y -p "$prefix" -c conda-forge 'openjdk=25' >&2 && echo "$prefix/lib/jvm"
+}

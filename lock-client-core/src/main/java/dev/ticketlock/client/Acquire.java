@@ -121,12 +121,12 @@ final class Acquire extends Call {
     }
 
     @Override
-    boolean hasFuture() {
+    boolean hasCallbacks() {
         return future != null;
     }
 
     @Override
-    void completeFuture() {
+    void runCallbacks() {
         if (future != null) {
             future.deliver();
         }

@@ -26,10 +26,10 @@ abstract sealed class Call permits Acquire, Release {
 
     abstract boolean isSettled();
 
-    abstract boolean hasFuture();
+    abstract boolean hasCallbacks();
 
-    /** Runs the user's callbacks. */
-    abstract void completeFuture();
+    /** Runs what may block: the user's callbacks, and logging. */
+    abstract void runCallbacks();
 
     /** Waits to be settled, but may return early, and does so on an interrupt. */
     final void park() {

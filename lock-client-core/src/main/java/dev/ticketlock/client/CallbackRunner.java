@@ -38,6 +38,7 @@ final class CallbackRunner {
     private final AtomicInteger starting = new AtomicInteger();
     private final AtomicInteger running = new AtomicInteger();
     private Runnable afterBatch = () -> {};
+    private volatile boolean closed;
 
     private long checkedAt;
     private long added;
@@ -67,13 +68,19 @@ final class CallbackRunner {
     }
 
     void dispatch() {
-        if (lead.get() == null && !queue.isEmpty() && lead.compareAndSet(null, STARTING)) {
+        if (closed) {
+            // Nothing supervises the lead any more, and there is no connection left to stall.
+            for (Call call = queue.poll(); call != null; call = queue.poll()) {
+                call.runCallbacks();
+            }
+        } else if (lead.get() == null && !queue.isEmpty() && lead.compareAndSet(null, STARTING)) {
             startThread(true);
         }
     }
 
     boolean isActive() {
-        return lead.get() != null || !queue.isEmpty();
+        // In this order, because a thread becomes the lead before it empties the queue.
+        return !queue.isEmpty() || lead.get() != null;
     }
 
     boolean hasBacklog() {
@@ -112,9 +119,11 @@ final class CallbackRunner {
         }
     }
 
-    /** Idle threads end at once. The pool stays usable, for calls that race with closing. */
+    /** Idle threads end at once. The pool is not shut down, as a dispatch may be under way. */
     void close() {
+        closed = true;
         pool.setKeepAliveTime(1, TimeUnit.NANOSECONDS);
+        dispatch();
     }
 
     private void startThread(boolean asLead) {
@@ -151,7 +160,7 @@ final class CallbackRunner {
     private void runQueued() {
         int count = 0;
         for (Call call = queue.poll(); call != null; call = queue.poll()) {
-            call.completeFuture();
+            call.runCallbacks();
             // One callback's interrupt flag is not meant for the next.
             Thread.interrupted();
             if (++count % CALLBACKS_PER_WRITE == 0) {

@@ -16,7 +16,7 @@ final class Completions {
 
     void add(Call call) {
         count++;
-        if (call.hasFuture()) {
+        if (call.hasCallbacks()) {
             callbacks.add(call);
         }
         if (call.waiter == null) {

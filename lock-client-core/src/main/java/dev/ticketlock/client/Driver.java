@@ -84,8 +84,6 @@ final class Driver {
         }
         if (crowded || !trySend()) {
             rousePoller();
-        } else {
-            ensurePoller();
         }
         for (int yields = virtual ? 0 : YIELDS_BEFORE_PARKING; !call.isSettled() && !self.isInterrupted(); yields--) {
             if (yields > 0) {
@@ -119,13 +117,16 @@ final class Driver {
     }
 
     void close() {
-        lock.lock();
         Call waiters;
+        lock.lock();
         try {
-            acceptCalls();
+            for (int queued = inbox.size(); queued > 0; queued -= MAX_CALLS_PER_TURN) {
+                acceptCalls();
+            }
             session.beginClosing();
+            waiters = publish();
         } finally {
-            waiters = unlock();
+            lock.unlock();
         }
         notifyCallers(waiters);
         alert();
@@ -138,12 +139,8 @@ final class Driver {
     }
 
     private void sendForCallbacks() {
-        if (!inbox.isEmpty()) {
-            if (trySend()) {
-                ensurePoller();
-            } else {
-                rousePoller();
-            }
+        if (!inbox.isEmpty() && !trySend()) {
+            rousePoller();
         }
     }
 
@@ -158,12 +155,6 @@ final class Driver {
         }
     }
 
-    private void ensurePoller() {
-        if (!polling.get()) {
-            LockSupport.unpark(background);
-        }
-    }
-
     private boolean trySend() {
         if (!lock.tryLock()) {
             return false;
@@ -174,43 +165,45 @@ final class Driver {
 
     /** Writes on behalf of the poller, which sleeps on unless this has changed what it waits for. */
     private void sendAndUnlock() {
+        boolean awaited;
         boolean news;
         Call waiters;
         try {
-            boolean allAccepted = acceptCalls();
+            awaited = acceptCalls();
             session.send();
-            news = !allAccepted || completions.count() > 0 || session.alarmAt() < alarmAt || session.isStuck();
+            news = completions.count() > 0 || session.alarmAt() < alarmAt || session.isStuck();
+            waiters = publish();
         } finally {
-            waiters = unlock();
+            lock.unlock();
         }
         notifyCallers(waiters);
         if (news) {
             alert();
+        } else if (awaited && !polling.get()) {
+            LockSupport.unpark(background);
         }
     }
 
+    /** Says whether somebody waits for an answer to one of them. */
     private boolean acceptCalls() {
+        boolean awaited = false;
         for (int i = 0; i < MAX_CALLS_PER_TURN || finished; i++) {
             Call call = inbox.poll();
             if (call == null) {
-                return true;
+                return awaited;
             }
+            awaited |= call.waiter != null || call.hasCallbacks();
             session.accept(call);
         }
-        return false;
+        selector.wakeup();
+        return true;
     }
 
     /** Publishes the session's state, and returns the callers to wake. */
-    private @Nullable Call unlock() {
-        try {
-            busy = session.isBusy();
-            if (alarmAt != session.alarmAt()) {
-                alarmAt = session.alarmAt();
-            }
-            return completions.takeWaiters();
-        } finally {
-            lock.unlock();
-        }
+    private @Nullable Call publish() {
+        busy = session.isBusy();
+        alarmAt = session.alarmAt();
+        return completions.takeWaiters();
     }
 
     private void notifyCallers(@Nullable Call waiters) {
@@ -271,8 +264,9 @@ final class Driver {
             }
             session.send();
             helpers = callbacks.supervise(now);
+            waiters = publish();
         } finally {
-            waiters = unlock();
+            lock.unlock();
         }
         callbacks.reinforce(helpers);
         return waiters;

@@ -76,7 +76,7 @@ public final class LockClientBuilder {
         return build(Tuning.STANDARD);
     }
 
-    LockClient build(Tuning tuning) {
+    NioLockClient build(Tuning tuning) {
         if (addresses.isEmpty()) {
             throw new IllegalArgumentException("A lock client needs at least one address, such as localhost:5225");
         }

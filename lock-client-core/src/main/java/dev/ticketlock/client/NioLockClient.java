@@ -11,10 +11,11 @@ import org.jspecify.annotations.Nullable;
 
 /** The callers' side of the client: it admits acquires, and decides whether a grant is fit to hand over. */
 final class NioLockClient implements LockClient {
+    final Driver driver;
+
     private final Tuning tuning;
     private final Health health;
     private final Connector connector;
-    private final Driver driver;
     private final AtomicInteger inProgress = new AtomicInteger();
 
     private NioLockClient(ClientSettings settings, Tuning tuning, Selector selector) {

@@ -6,10 +6,14 @@ import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicReferenceFieldUpdater;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** The one release of a grant, with all its retries. */
 final class Release extends Call {
     static final long TIME_ALLOWED = 5 * SECOND;
+
+    private static final Logger log = LoggerFactory.getLogger(LockClient.class);
 
     private static final AtomicReferenceFieldUpdater<Release, Echo> ECHO =
             AtomicReferenceFieldUpdater.newUpdater(Release.class, Echo.class, "echo");
@@ -21,6 +25,9 @@ final class Release extends Call {
 
     /** Whether it gives back a grant that no caller received. */
     final boolean compensating;
+
+    /** Whether to log that it went unconfirmed. */
+    boolean warn;
 
     private final @Nullable CompletableFuture<ReleaseResult> future;
     private volatile @Nullable Echo echo;
@@ -74,12 +81,20 @@ final class Release extends Call {
     }
 
     @Override
-    boolean hasFuture() {
-        return future != null || echo != null;
+    boolean hasCallbacks() {
+        return future != null || echo != null || warn;
     }
 
     @Override
-    void completeFuture() {
+    void runCallbacks() {
+        if (warn) {
+            log.warn(
+                    "The release of {} was not confirmed: no server answered in time, or the client was closed. It"
+                            + " may stay taken until its lease of {} s ends. Further cases in the next {} are only counted",
+                    request.describeKeys(),
+                    request.leaseSeconds(),
+                    Durations.describe(Releases.WARNING_INTERVAL));
+        }
         // The echo goes first, as a callback of the other future may wait for it.
         Echo followers = echo;
         if (followers != null) {

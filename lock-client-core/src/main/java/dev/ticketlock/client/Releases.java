@@ -10,11 +10,14 @@ import org.jspecify.annotations.Nullable;
 
 /** The releases that have no answer yet. Any connection may carry and answer one. Guarded by the session's lock. */
 final class Releases {
+    static final long WARNING_INTERVAL = 10 * Durations.SECOND;
+
     private final Health health;
     private final Completions completions;
     private final Map<Long, Release> byToken = new LinkedHashMap<>();
     private final Queue<Release> unsent = new ArrayDeque<>();
     private int compensating;
+    private long nextWarningAt;
 
     Releases(Health health, Completions completions) {
         this.health = health;
@@ -80,6 +83,8 @@ final class Releases {
         compensating -= release.compensating ? 1 : 0;
         if (result == ReleaseResult.UNCONFIRMED) {
             (release.compensating ? health.droppedCompensations : health.unconfirmedReleases).incrementAndGet();
+            release.warn = release.startedAt >= nextWarningAt;
+            nextWarningAt = release.warn ? release.startedAt + WARNING_INTERVAL : nextWarningAt;
         }
         release.settle(result);
         completions.add(release);
