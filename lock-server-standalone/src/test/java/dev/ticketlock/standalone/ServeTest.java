@@ -73,8 +73,13 @@ class ServeTest {
             node.process().kill();
 
             TicketLockProcess restarted = node.start();
-            client.awaitReady(PATIENCE);
 
+            // A new process sends its request late, so it withdraws before the server's wait is over.
+            try (TicketLockProcess run =
+                    TicketLockProcess.start("run", "--addresses", node.address(), "--wait=2", "other", "true")) {
+                assertThat(run.awaitExit()).as(run::output).isEqualTo(125);
+            }
+            client.awaitReady(PATIENCE);
             assertThatThrownBy(() -> client.acquire(request("other", 1).withMaxWait(Duration.ofSeconds(1))))
                     .isInstanceOf(LockServerBusyException.class);
             assertThat(restarted.output()).contains("Granting nothing for 200 s");

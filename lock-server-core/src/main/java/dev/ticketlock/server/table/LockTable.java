@@ -212,7 +212,8 @@ public final class LockTable {
         for (Waiter waiter : state.waiters.of(request.target(), request.owner())) {
             if (waiter.request.key().equals(request.key())) {
                 dismiss(waiter);
-                replies.accept(Reply.of(Outcome.CANCELLED, waiter.request));
+                // A client withdraws at its deadline, and takes a bare answer for a timeout.
+                replies.accept(Reply.of(state.isQuiet() ? Outcome.BUSY : Outcome.CANCELLED, waiter.request));
             }
         }
         if (state.occupants.get(request.key()) instanceof Grant grant

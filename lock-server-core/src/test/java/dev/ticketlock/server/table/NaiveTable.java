@@ -118,7 +118,7 @@ final class NaiveTable {
                 && entry.request.key().equals(withdraw.key());
         for (Entry waiter : waiters(named)) {
             remove(waiter);
-            replies.add(Reply.of(Outcome.CANCELLED, waiter.request));
+            replies.add(Reply.of(quiet ? Outcome.BUSY : Outcome.CANCELLED, waiter.request));
         }
         first(named).ifPresent(this::remove);
         replies.add(Reply.of(Outcome.WITHDRAWN, withdraw));

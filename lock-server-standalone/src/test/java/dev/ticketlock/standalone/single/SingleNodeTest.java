@@ -59,6 +59,17 @@ class SingleNodeTest {
     }
 
     @Test
+    void aWaiterThatGivesUpInTheQuietTimeHearsBusyFirst() throws IOException {
+        loop.attempt("key", 30);
+        crash();
+        Command.Acquire waiter = loop.acquire("key", 5, 1);
+
+        loop.send(waiter, new Command.Withdraw(waiter.connection(), waiter.connection(), waiter.id(), waiter.key()));
+
+        assertThat(loop.replies).extracting(Reply::outcome).containsExactly(BUSY, Reply.Outcome.WITHDRAWN);
+    }
+
+    @Test
     void theRecordFallsOnceLongLeasesMustHaveEnded() throws IOException {
         loop.attempt("long", 30);
         await().pollInSameThread().pollInterval(Duration.ofMillis(5)).until(() -> {
