@@ -1,5 +1,7 @@
 package dev.ticketlock.standalone;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.ticketlock.protocol.Printable;
 import dev.ticketlock.standalone.admin.LocksCommand;
 import dev.ticketlock.standalone.admin.StatusCommand;
@@ -11,14 +13,17 @@ import dev.ticketlock.standalone.raft.DevClusterCommand;
 import dev.ticketlock.standalone.raft.LeaderCommand;
 import dev.ticketlock.standalone.raft.MemberCommand;
 import dev.ticketlock.standalone.run.RunCommand;
+import java.io.PrintWriter;
 import java.util.Map;
 import java.util.Objects;
 import java.util.stream.Collectors;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Model.ArgSpec;
 import picocli.CommandLine.Model.OptionSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.ParseResult;
 import picocli.CommandLine.ScopeType;
 import picocli.CommandLine.UnmatchedArgumentException;
 
@@ -63,6 +68,8 @@ public final class Main {
                 .setCaseInsensitiveEnumValuesAllowed(true)
                 .setExpandAtFiles(false)
                 .setInterpolateVariables(false)
+                .setOut(new PrintWriter(System.out, true, UTF_8))
+                .setExecutionStrategy(Main::execute)
                 .setParameterExceptionHandler((problem, args) -> reportUsage(problem))
                 .setExecutionExceptionHandler((failure, command, parsed) -> {
                     if (!(failure instanceof OperatorException problem)) {
@@ -78,6 +85,21 @@ public final class Main {
 
     static String version() {
         return Objects.requireNonNullElse(Main.class.getPackage().getImplementationVersion(), "unpackaged");
+    }
+
+    /** Java reads arguments in the locale's encoding, and cron's is ASCII. A garbled key would be another lock. */
+    private static int execute(ParseResult parsed) {
+        for (CommandLine command : parsed.asCommandLineList()) {
+            for (ArgSpec argument : command.getCommandSpec().args()) {
+                Object value = argument.getValue();
+                if (String.valueOf(value).contains("\uFFFD")) {
+                    String name = argument instanceof OptionSpec option ? option.longestName() : argument.paramLabel();
+                    throw new ParameterException(
+                            command, name + " has characters that the locale cannot represent. Set LC_ALL=C.UTF-8");
+                }
+            }
+        }
+        return new CommandLine.RunLast().execute(parsed);
     }
 
     private static int reportUsage(ParameterException problem) {

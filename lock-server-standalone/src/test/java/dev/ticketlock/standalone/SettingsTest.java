@@ -71,6 +71,16 @@ class SettingsTest {
     }
 
     @Test
+    void textThatTheLocaleGarbledIsRefusedRatherThanLockedOrTrusted() {
+        String garbled = "\uFFFD".repeat(9);
+
+        assertThat(Tool.run("run", garbled, "true").err()).contains("KEY has characters", "LC_ALL");
+        assertThat(Tool.run("run", "key", "cat", garbled).err()).contains("COMMAND has characters");
+        assertThat(Tool.run(Map.of("TICKETLOCK_AUTH_TOKENS", garbled), "serve").err())
+                .contains("--auth-tokens has characters");
+    }
+
+    @Test
     void variablesAreReadAsPeopleTypeThemAndYieldToOptions() {
         CommandSpec serve = parse(
                 Map.of(
