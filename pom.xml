@@ -252,6 +252,7 @@
             <configuration>
               <doclint>all,-missing</doclint>
               <quiet>true</quiet>
+              <legacyMode>true</legacyMode>
               <detectOfflineLinks>false</detectOfflineLinks>
               <excludePackageNames>*.internal:*.internal.*</excludePackageNames>
               <bottom>Apache License 2.0</bottom>
