@@ -3,13 +3,12 @@ package dev.ticketlock.verification.process;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
-import com.google.gson.JsonObject;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.function.Function;
 
 /** The member processes of a Raft cluster on loopback, named n1, n2 and so on. For one thread at a time. */
@@ -18,13 +17,10 @@ public final class Cluster implements AutoCloseable {
     private final Jvm jvm;
     private final Wiring wiring;
     private final Function<Node, List<String>> moreArguments;
-    private final Map<Node, Published> members = new LinkedHashMap<>();
+    private final Map<Node, Published> members = Collections.synchronizedMap(new LinkedHashMap<>());
     private int membersMade;
 
     private record Published(String client, String peer) {}
-
-    /** A member that leads, and its term. */
-    public record Leader(Node node, long term) {}
 
     private Cluster(Path directory, Jvm jvm, Wiring wiring, Function<Node, List<String>> moreArguments) {
         this.directory = directory;
@@ -55,6 +51,7 @@ public final class Cluster implements AutoCloseable {
         }
     }
 
+    /** Any thread may call this. */
     public List<Node> nodes() {
         return new ArrayList<>(members.keySet());
     }
@@ -65,23 +62,17 @@ public final class Cluster implements AutoCloseable {
     }
 
     public Node awaitLeader() {
-        return awaitLeaderAmong(nodes()).node();
+        return awaitLeaderAmong(nodes());
     }
 
     /** Waits for one of these to serve as leader. Leave out a paused node, which would slow each poll. */
-    public static Leader awaitLeaderAmong(List<Node> nodes) {
-        return Waiting.forValue("a leader among " + nodes, Waiting.PATIENCE, () -> leaderAmong(nodes));
-    }
-
-    private static Optional<Leader> leaderAmong(List<Node> nodes) {
-        for (Node node : nodes) {
-            Optional<JsonObject> status = node.status()
-                    .filter(found -> found.get("role").getAsString().equals("leader"));
-            if (status.isPresent() && node.isReady()) {
-                return Optional.of(new Leader(node, status.get().get("term").getAsLong()));
-            }
-        }
-        return Optional.empty();
+    public static Node awaitLeaderAmong(List<Node> nodes) {
+        return Waiting.forValue(
+                "a leader among " + nodes,
+                Waiting.PATIENCE,
+                () -> nodes.stream()
+                        .filter(node -> node.leads() && node.isReady())
+                        .findFirst());
     }
 
     /** Starts a node with an empty directory, and returns when it is a voting member. */
@@ -89,7 +80,7 @@ public final class Cluster implements AutoCloseable {
         Node via = awaitLeader();
         Node node = newMember();
         launch(node, "--join");
-        node.process().await(node + " to listen", () -> node.status().isPresent());
+        node.awaitListening();
         operate(via, "member", "add", peerOf(node));
         node.awaitReady();
         return node;

@@ -60,6 +60,11 @@ public final class Node implements AutoCloseable {
         process().await(id + " to be ready", this::isReady);
     }
 
+    /** Waits for the admin port, which answers before the node is ready. */
+    public void awaitListening() {
+        process().await(id + " to listen", () -> status().isPresent());
+    }
+
     public String id() {
         return id;
     }
@@ -92,6 +97,12 @@ public final class Node implements AutoCloseable {
 
     public boolean isReady() {
         return query("GET", "/health/ready").isPresent();
+    }
+
+    /** Whether this member takes itself for the leader. */
+    public boolean leads() {
+        return status().filter(status -> status.get("role").getAsString().equals("leader"))
+                .isPresent();
     }
 
     public Optional<JsonObject> status() {
