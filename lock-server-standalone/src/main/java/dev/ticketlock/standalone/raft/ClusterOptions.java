@@ -201,6 +201,10 @@ public final class ClusterOptions {
         if (address.port() == 0) {
             throw new OperatorException("Clients cannot be sent to port 0: give --listen or --advertise a fixed port");
         }
+        if (address.host().equals("0.0.0.0") || address.host().equals("::")) {
+            throw new OperatorException("Clients cannot be sent to " + address.host() + ": give "
+                    + describe("--advertise") + " a host that they can reach");
+        }
         return address;
     }
 

@@ -56,7 +56,7 @@ final class ClusterView {
     }
 
     /** The followers that have answered this leader lately, the furthest ahead first. */
-    List<RaftPeerId> liveFollowers() {
+    List<RaftPeerId> recentFollowers() {
         Map<RaftPeerId, Long> commits = commitIndexes();
         return division.getInfo().getRoleInfoProto().getLeaderInfo().getFollowerInfoList().stream()
                 .filter(follower -> follower.getLastRpcElapsedTimeMs()

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.ticketlock.protocol.Address;
 import dev.ticketlock.standalone.admin.AdminClient;
 import dev.ticketlock.standalone.config.OperatorException;
+import java.io.File;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
 import java.nio.file.Files;
@@ -38,8 +39,7 @@ final class DevMember implements AutoCloseable {
         ManagementFactory.getRuntimeMXBean().getInputArguments().stream()
                 .filter(option -> option.startsWith("-X"))
                 .forEach(command::add);
-        command.addAll(
-                List.of("--enable-native-access=ALL-UNNAMED", "-cp", System.getProperty("java.class.path"), mainClass));
+        command.addAll(List.of("--enable-native-access=ALL-UNNAMED", "-cp", classPath(), mainClass));
         command.addAll(arguments);
         String restart = Stream.concat(
                         secrets.keySet().stream().map(name -> name + "=..."),
@@ -56,6 +56,13 @@ final class DevMember implements AutoCloseable {
         } catch (IOException e) {
             throw OperatorException.of("Cannot start a member in " + directory, e);
         }
+    }
+
+    /** Absolute, so that the restart command works from any directory. */
+    private static String classPath() {
+        return Stream.of(System.getProperty("java.class.path").split(File.pathSeparator))
+                .map(entry -> new File(entry).getAbsolutePath())
+                .collect(Collectors.joining(File.pathSeparator));
     }
 
     /** For a POSIX shell. */

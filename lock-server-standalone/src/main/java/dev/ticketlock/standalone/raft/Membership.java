@@ -14,6 +14,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.apache.ratis.protocol.RaftPeer;
 import org.apache.ratis.protocol.RaftPeerId;
 import org.slf4j.Logger;
@@ -151,7 +152,7 @@ final class Membership {
         if (rest.size() < MIN_MEMBERS) {
             throw new OperatorException("A cluster needs at least " + MIN_MEMBERS + " members: add one first");
         }
-        List<RaftPeerId> live = view.liveFollowers();
+        List<RaftPeerId> live = liveFollowers().toList();
         long staying = rest.stream()
                 .filter(peer -> peer.getId().equals(view.self()) || live.contains(peer.getId()))
                 .count();
@@ -169,7 +170,7 @@ final class Membership {
 
     /** Makes the follower that is furthest ahead the leader. */
     String handOver() {
-        return handOver(view.liveFollowers().stream()
+        return handOver(liveFollowers()
                 .findFirst()
                 .orElseThrow(() -> new OperatorException("No follower answers, so none can take over")));
     }
@@ -181,7 +182,7 @@ final class Membership {
         if (successor.equals(view.self())) {
             return name + " is the leader";
         }
-        if (!view.liveFollowers().contains(successor)) {
+        if (!view.recentFollowers().contains(successor) || !answersNow(successor)) {
             throw new OperatorException(name + " does not answer, so it cannot take over");
         }
         return handOver(successor);
@@ -199,6 +200,19 @@ final class Membership {
             commandLog.resume();
         }
         return done(name + " is the leader");
+    }
+
+    /** A follower that died a moment ago still looks recent, so each is also dialled. */
+    private Stream<RaftPeerId> liveFollowers() {
+        return view.recentFollowers().stream().filter(this::answersNow);
+    }
+
+    private boolean answersNow(RaftPeerId member) {
+        try (PeerLink link = sockets.dial(transport.client(member).address())) {
+            return link.remote().id().raftId().equals(member);
+        } catch (IOException e) {
+            return false;
+        }
     }
 
     private static String done(String outcome) {

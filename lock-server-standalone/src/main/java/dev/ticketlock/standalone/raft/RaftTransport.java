@@ -8,7 +8,6 @@ import java.time.Duration;
 import java.util.Collection;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.locks.LockSupport;
 import org.apache.ratis.proto.RaftProtos.AppendEntriesReplyProto;
 import org.apache.ratis.proto.RaftProtos.AppendEntriesRequestProto;
 import org.apache.ratis.proto.RaftProtos.InstallSnapshotReplyProto;
@@ -24,6 +23,9 @@ import org.apache.ratis.rpc.RpcType;
 import org.apache.ratis.server.RaftServer;
 import org.apache.ratis.server.RaftServerRpc;
 import org.apache.ratis.server.ServerFactory;
+import org.apache.ratis.server.leader.FollowerInfo;
+import org.apache.ratis.server.leader.LeaderState;
+import org.apache.ratis.server.leader.LogAppender;
 import org.apache.ratis.thirdparty.com.google.protobuf.ByteString;
 import org.apache.ratis.thirdparty.com.google.protobuf.MessageLite;
 
@@ -33,7 +35,6 @@ import org.apache.ratis.thirdparty.com.google.protobuf.MessageLite;
  */
 final class RaftTransport implements RaftServerRpc, ServerFactory {
     private static final Duration CALL_TIMEOUT = Duration.ofSeconds(2);
-    private static final Duration PAUSE_AFTER_FAILURE = Duration.ofMillis(25);
 
     private final ClusterSettings settings;
     private final Founders founders;
@@ -112,8 +113,12 @@ final class RaftTransport implements RaftServerRpc, ServerFactory {
 
     @Override
     public void handleException(RaftPeerId member, Exception failure, boolean reconnect) {
-        // Ratis tries a failed snapshot transfer again at once, which would spin on a member that is down.
-        LockSupport.parkNanos(PAUSE_AFTER_FAILURE.toNanos());
+        // A link that fails has closed itself.
+    }
+
+    @Override
+    public LogAppender newLogAppender(RaftServer.Division server, LeaderState leader, FollowerInfo follower) {
+        return new FollowerFeed(server, leader, follower);
     }
 
     @Override

@@ -27,7 +27,7 @@ final class Reign {
     static final Duration TICK = Duration.ofMillis(250);
 
     /** While this many are under way, commands gather for the next. */
-    private static final int MAX_ENTRIES_IN_FLIGHT = Integer.getInteger("window", 2);
+    static final int MAX_ENTRIES_IN_FLIGHT = 2;
 
     private final LeaseClock clock;
     private final LongSupplier nextDeadlineNanos;
