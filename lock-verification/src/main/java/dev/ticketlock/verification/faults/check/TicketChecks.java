@@ -43,7 +43,7 @@ final class TicketChecks {
 
     private static void checkLeaseKept(Acquire grant, History history, Verdict verdict) {
         history.firstRelease(grant)
-                .filter(release -> release.result() == ReleaseResult.NOT_HELD)
+                .filter(release -> release.result() == ReleaseResult.NOT_HELD && release.sentOnce())
                 .filter(release -> release.returned() < grant.validUntil())
                 .ifPresent(release -> verdict.violated(Property.LEASE_KEPT, release + " within the lease of " + grant));
     }

@@ -44,8 +44,13 @@ public sealed interface Event {
         public static final long LIBRARY = 0;
     }
 
-    /** One release. */
-    record Release(String client, long token, String key, long called, long returned, ReleaseResult result)
+    /**
+     * One release.
+     *
+     * @param sentOnce false if the library may have repeated it, so that {@code NOT_HELD} can follow its own success
+     */
+    record Release(
+            String client, long token, String key, long called, long returned, ReleaseResult result, boolean sentOnce)
             implements Event {}
 
     /**

@@ -78,7 +78,7 @@ public final class WireClient implements AutoCloseable {
         } catch (IOException lost) {
             close();
         }
-        history.accept(new Event.Release(name, token, key, called, System.nanoTime(), result));
+        history.accept(new Event.Release(name, token, key, called, System.nanoTime(), result, true));
         return result;
     }
 

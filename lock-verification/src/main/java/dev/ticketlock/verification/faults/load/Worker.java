@@ -58,6 +58,7 @@ record Worker(
     }
 
     private void release(Ticket ticket) {
+        long connections = client.status().connectionsMade();
         long called = System.nanoTime();
         ReleaseResult result = ReleaseResult.UNCONFIRMED;
         if (random.nextInt(4) == 0) {
@@ -65,7 +66,10 @@ record Worker(
         } else {
             result = ticket.release();
         }
-        history.accept(new Event.Release(name, ticket.token(), ticket.key(), called, System.nanoTime(), result));
+        long returned = System.nanoTime();
+        // The library repeats a release only on a new connection.
+        boolean sentOnce = client.status().connectionsMade() == connections;
+        history.accept(new Event.Release(name, ticket.token(), ticket.key(), called, returned, result, sentOnce));
     }
 
     private Acquire record(

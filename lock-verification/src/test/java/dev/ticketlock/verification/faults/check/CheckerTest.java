@@ -60,6 +60,7 @@ class CheckerTest {
     void theServerMustHoldATicketThatIsStillValid() {
         Event ticket = grant("k", 1, 0, 10, 1_000);
         assertBreaks(Property.LEASE_KEPT, ticket, release("k", 1, 900, 999, NOT_HELD));
+        assertHolds(ticket, new Event.Release("c1", 1, "k", nanos(900), nanos(999), NOT_HELD, false));
         assertHolds(ticket, release("k", 1, 900, 1_001, NOT_HELD));
         assertHolds(ticket, release("k", 1, 20, 30, UNCONFIRMED), release("k", 1, 40, 50, NOT_HELD));
     }
@@ -213,7 +214,7 @@ class CheckerTest {
     }
 
     private static Event release(String key, long token, long called, long returned, ReleaseResult result) {
-        return new Event.Release("c1", token, key, nanos(called), nanos(returned), result);
+        return new Event.Release("c1", token, key, nanos(called), nanos(returned), result, true);
     }
 
     private static List<String> split(String keys) {
