@@ -38,7 +38,7 @@ public final class TicketLockAutoConfiguration {
         return new RunningWork();
     }
 
-    @Bean
+    @Bean(LockedBeanInspector.ENGINE_BEAN)
     LockEngine lockEngine(
             LockClient client,
             TicketLockProperties properties,

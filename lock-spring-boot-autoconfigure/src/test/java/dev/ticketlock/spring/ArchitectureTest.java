@@ -43,6 +43,8 @@ class ArchitectureTest {
         noClasses()
                 .that()
                 .resideInAnyPackage(CORE)
+                .and()
+                .doNotHaveSimpleName("AbandonedWork")
                 .should()
                 .dependOnClassesThat()
                 .resideInAnyPackage(

@@ -2,7 +2,6 @@ package dev.ticketlock.spring;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.awaitility.Awaitility.await;
 
 import dev.ticketlock.client.LeaseExpiredException;
 import dev.ticketlock.spring.internal.LockListener;
@@ -94,7 +93,6 @@ class ExtensionsTest {
                 .run(context -> context.getBean(TransactionShapes.class).required("a", () -> database.write("a")));
         assertThat(database.hasCommitted("a")).isTrue();
         assertThat(locks.isHeld("a")).isFalse();
-        await().untilAsserted(() -> assertThat(events)
-                .containsExactly("acquired", "bodyEntered", "bodyLeft", "finished", "letGo", "released"));
+        assertThat(events).containsExactly("acquired", "bodyEntered", "bodyLeft", "finished", "letGo");
     }
 }

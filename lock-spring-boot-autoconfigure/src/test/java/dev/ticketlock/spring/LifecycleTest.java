@@ -34,6 +34,7 @@ import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Import;
 import org.springframework.context.annotation.Lazy;
+import org.springframework.context.annotation.Primary;
 import org.springframework.jdbc.support.JdbcTransactionManager;
 import org.springframework.scheduling.concurrent.ThreadPoolTaskExecutor;
 
@@ -136,6 +137,7 @@ class LifecycleTest {
     @Import({Apps.Transactions.class, NoteDatabase.class, TransactionShapes.class})
     static class WholeApplication {
         @Bean
+        @Primary
         JdbcTransactionManager transactionManager(NoteDatabase database) {
             return new JdbcTransactionManager(database);
         }

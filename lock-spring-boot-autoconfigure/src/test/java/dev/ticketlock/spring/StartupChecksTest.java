@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.params.provider.Arguments.arguments;
 
+import dev.ticketlock.autoconfigure.PackagePrivateLock;
 import dev.ticketlock.spring.internal.LockConfigurationException;
 import dev.ticketlock.spring.test.TestLocks;
 import java.lang.annotation.Retention;
@@ -193,8 +194,11 @@ class StartupChecksTest {
         void work() {}
     }
 
+    static class InheritsAHiddenMethod extends PackagePrivateLock {}
+
     static Stream<Arguments> mistakes() {
         return Stream.of(
+                arguments(InheritsAHiddenMethod.class, "package-private", "public or protected"),
                 arguments(Unparsable.class, "does not parse", "single quotes"),
                 arguments(Typo.class, "unknown variable #skew", "#sku"),
                 arguments(TypoInsideACall.class, "#sufix", "#suffix"),

@@ -23,6 +23,8 @@ import java.util.UUID;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 import org.springframework.beans.factory.annotation.Autowired;
 import org.springframework.context.ApplicationEventPublisher;
 import org.springframework.context.annotation.Import;
@@ -91,7 +93,7 @@ abstract class TransactionContract {
     @Test
     void holdsTheLockThroughItsOwnCommitAndThenReleases() {
         AtomicBoolean heldAfterCommit = new AtomicBoolean();
-        database.onNextCommit(connection -> {
+        database.replaceNext(connection -> {
             connection.commit();
             heldAfterCommit.set(locks.isHeld(key));
         });
@@ -157,11 +159,22 @@ abstract class TransactionContract {
 
     @Test
     void aHookThatThrowsATransactionExceptionCannotCommitAnExpiredHolder() {
+        assertThatThrownBy(() -> shapes.required(key, () -> {
+                    database.write(key);
+                    events.publishEvent(new BeforeCommit(() -> {
+                        locks.endLease(key);
+                        throw new TransactionTimedOutException("as JdbcTemplate throws it");
+                    }));
+                }))
+                .isInstanceOf(TransactionTimedOutException.class);
+        assertThat(database.hasCommitted(key)).isFalse();
+    }
+
+    @Test
+    void startsNoBeforeCommitHookWithoutTheLock() {
         assertRolledBack(() -> shapes.required(key, () -> {
             writeAndLoseTheLease();
-            events.publishEvent(new BeforeCommit(() -> {
-                throw new TransactionTimedOutException("as JdbcTemplate throws it");
-            }));
+            events.publishEvent(new BeforeCommit(Apps::mustNotRun));
         }));
     }
 
@@ -273,7 +286,7 @@ abstract class TransactionContract {
 
     @Test
     void keepsTheLockWhenACommitMayStillLand() {
-        database.onNextCommit(connection -> {
+        database.replaceNext(connection -> {
             throw new SQLException("The reply was lost", "08006");
         });
         assertThatThrownBy(() -> shapes.required(key, () -> write(key))).hasRootCauseMessage("The reply was lost");
@@ -282,7 +295,7 @@ abstract class TransactionContract {
 
     @Test
     void keepsTheLockWhenAJoinedCommitMayStillLand() {
-        database.onNextCommit(connection -> {
+        database.replaceNext(connection -> {
             throw new SQLException("The reply was lost", "08006");
         });
         assertThatThrownBy(() -> inTransaction(() -> shapes.required(key, () -> write(key))))
@@ -290,15 +303,20 @@ abstract class TransactionContract {
         assertThat(locks.isHeld(key)).isTrue();
     }
 
-    @Test
-    void aLaterRefusalDoesNotExplainAnEarlierLostCommit() {
-        database.onNextCommit(connection -> {
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void aLaterRefusalDoesNotExplainAnEarlierLostCommit(boolean repeatInTransaction) {
+        database.replaceNext(connection -> {
             connection.commit();
             throw new SQLException("The reply was lost", "08006");
         });
         assertThatThrownBy(() -> shapes.none(key, () -> {
                     catchThrowable(() -> inTransaction(() -> write(key)));
-                    inTransaction(() -> write(key));
+                    if (repeatInTransaction) {
+                        inTransaction(() -> write(key));
+                    } else {
+                        database.write(key);
+                    }
                 }))
                 .isInstanceOf(DataIntegrityViolationException.class);
         assertThat(locks.isHeld(key)).isTrue();
@@ -306,7 +324,7 @@ abstract class TransactionContract {
 
     @Test
     void releasesWhenTheDatabaseClearlyRefusedTheCommit() {
-        database.onNextCommit(connection -> {
+        database.replaceNext(connection -> {
             connection.rollback();
             throw new SQLException("Could not serialize", "40001");
         });
@@ -316,7 +334,7 @@ abstract class TransactionContract {
 
     @Test
     void returnsTheResultWhenTheLeaseEndsDuringTheCommit() {
-        database.onNextCommit(connection -> {
+        database.replaceNext(connection -> {
             locks.endLease(key);
             connection.commit();
         });

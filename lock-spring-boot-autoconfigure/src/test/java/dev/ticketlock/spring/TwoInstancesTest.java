@@ -3,14 +3,13 @@ package dev.ticketlock.spring;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.ticketlock.spring.test.TestLocks;
+import java.sql.Connection;
 import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CyclicBarrier;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.locks.LockSupport;
 import java.util.stream.IntStream;
 import javax.sql.DataSource;
 import org.junit.jupiter.api.AutoClose;
@@ -55,13 +54,14 @@ class TwoInstancesTest {
         assertThat(totalAfterEveryThreadIncrements(false)).isBetween(1, THREADS - 1);
     }
 
+    private static void commitSlowly(Connection connection) throws Exception {
+        Thread.sleep(5);
+        connection.commit();
+    }
+
     private int totalAfterEveryThreadIncrements(boolean locked) {
         JdbcTemplate jdbc = new JdbcTemplate(database);
         jdbc.execute("create table counter as select 0 total");
-        database.onEveryCommit(connection -> {
-            LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(5));
-            connection.commit();
-        });
         ApplicationContextRunner app = Apps.connectedTo(locks)
                 .withBean(JdbcTransactionManager.class, () -> new JdbcTransactionManager(database))
                 .withBean(Counter.class, () -> new Counter(database))
@@ -71,6 +71,7 @@ class TwoInstancesTest {
             List<Callable<Void>> callers = IntStream.range(0, THREADS)
                     .mapToObj(i -> (i % 2 == 0 ? one : other).getBean(Counter.class))
                     .<Callable<Void>>map(counter -> () -> {
+                        database.replaceNext(TwoInstancesTest::commitSlowly);
                         start.await();
                         counter.increment(locked);
                         return null;

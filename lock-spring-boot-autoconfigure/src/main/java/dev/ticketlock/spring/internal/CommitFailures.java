@@ -1,7 +1,11 @@
 package dev.ticketlock.spring.internal;
 
 import java.sql.SQLException;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.dao.ConcurrencyFailureException;
 import org.springframework.dao.DataIntegrityViolationException;
@@ -20,17 +24,28 @@ final class CommitFailures {
     /** The database's own code decides. Without one, only Spring's exceptions for a refusal count. */
     static boolean isClearRefusal(@Nullable Throwable failure) {
         boolean refused = false;
-        Throwable cause = failure;
-        for (int depth = 0; cause != null && depth < MAX_CAUSES; depth++) {
+        for (Throwable cause : causes(failure)) {
             if (cause instanceof SQLException sql && sql.getSQLState() != null) {
                 return isRefusal(sql.getSQLState());
             }
             refused |= cause instanceof ConcurrencyFailureException
                     || cause instanceof DataIntegrityViolationException
                     || cause instanceof UnexpectedRollbackException;
-            cause = cause.getCause();
         }
         return refused;
+    }
+
+    /** A body may catch a failed commit and fail later for another reason, which says nothing about that commit. */
+    static boolean cameFromCommit(Throwable failure) {
+        return causes(failure).stream()
+                .flatMap(cause -> Arrays.stream(cause.getStackTrace()))
+                .anyMatch(frame -> frame.getMethodName().equals("doCommit"));
+    }
+
+    private static List<Throwable> causes(@Nullable Throwable failure) {
+        return Stream.iterate(failure, Objects::nonNull, Throwable::getCause)
+                .limit(MAX_CAUSES)
+                .toList();
     }
 
     private static boolean isRefusal(String sqlState) {

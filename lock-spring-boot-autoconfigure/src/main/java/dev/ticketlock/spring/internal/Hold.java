@@ -104,7 +104,9 @@ public final class Hold {
 
     /** Spring does not tell its callbacks why a commit failed, but the exception passes through the scope. */
     void explainCommitFailure(Throwable failure) {
-        if (doubt.get() == Doubt.UNEXPLAINED && CommitFailures.isClearRefusal(failure)) {
+        if (doubt.get() == Doubt.UNEXPLAINED
+                && CommitFailures.cameFromCommit(failure)
+                && CommitFailures.isClearRefusal(failure)) {
             doubt.compareAndSet(Doubt.UNEXPLAINED, Doubt.NONE);
         }
     }
@@ -172,14 +174,9 @@ public final class Hold {
         }
     }
 
-    @SuppressWarnings("FutureReturnValueIgnored") // a release never completes exceptionally
     private void handOffRelease() {
         try {
-            if (traces.isEmpty()) {
-                ticket.close();
-            } else {
-                ticket.releaseAsync().thenAccept(result -> traces.tell(trace -> trace.released(result)));
-            }
+            ticket.close();
         } catch (RuntimeException e) {
             log.warn("Could not release {}; the lease will end by itself", Keys.describe(keys()), e);
         }
@@ -192,7 +189,6 @@ public final class Hold {
                 .thenCompose(Ticket::releaseAsync)
                 .exceptionally(failure -> ReleaseResult.UNCONFIRMED)
                 .<@Nullable LeaseOverrunException>thenApply(result -> {
-                    traces.tell(trace -> trace.released(result));
                     if (result == ReleaseResult.RELEASED) {
                         return null;
                     }

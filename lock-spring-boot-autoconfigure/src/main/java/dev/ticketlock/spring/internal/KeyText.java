@@ -34,7 +34,7 @@ public final class KeyText {
         String text = value == null ? null : value.toString();
         if (value == null || text == null) {
             throw new InvalidLockKeyException(
-                    "A null reached the lock key. If null is expected, give it a text, as in #id ?: 'none'");
+                    "A null reached the lock key. If null is expected, give it a text, as in (#id ?: 'none')");
         }
         refuseIdentity(value.getClass(), text);
         return text;

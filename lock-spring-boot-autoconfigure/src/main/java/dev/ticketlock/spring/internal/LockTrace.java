@@ -1,6 +1,5 @@
 package dev.ticketlock.spring.internal;
 
-import dev.ticketlock.client.ReleaseResult;
 import dev.ticketlock.client.Ticket;
 import org.jspecify.annotations.Nullable;
 
@@ -28,6 +27,4 @@ public interface LockTrace {
 
     /** Nothing uses the ticket any more. It is released, or if a commit is in doubt, left to expire. */
     default void letGo(boolean inDoubt) {}
-
-    default void released(ReleaseResult result) {}
 }

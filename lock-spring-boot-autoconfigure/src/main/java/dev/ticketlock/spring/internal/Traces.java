@@ -27,12 +27,8 @@ final class Traces {
         return new Traces(traces);
     }
 
-    boolean isEmpty() {
-        return traces.isEmpty();
-    }
-
     void tell(Consumer<LockTrace> event) {
-        if (!isEmpty()) {
+        if (!traces.isEmpty()) {
             tellEach(traces, event);
         }
     }

@@ -192,9 +192,10 @@ public final class WatchedTransaction {
 
     /** Lets go of the tickets. Only the first call counts. */
     void complete(int outcome, @Nullable Throwable failure) {
-        boolean mayStillLand = state == State.COMMITTING
-                ? outcome != TransactionSynchronization.STATUS_COMMITTED
-                : state == State.ACTIVE && outcome == TransactionSynchronization.STATUS_UNKNOWN;
+        boolean abandoned = state == State.ACTIVE && outcome == TransactionSynchronization.STATUS_UNKNOWN;
+        boolean mayStillLand = abandoned
+                ? !holds.isEmpty() && !AbandonedWork.rollBack(resource)
+                : state == State.COMMITTING && outcome != TransactionSynchronization.STATUS_COMMITTED;
         state = State.COMPLETED;
         for (Hold hold : holds) {
             if (mayStillLand && !readOnly) {
@@ -236,7 +237,7 @@ public final class WatchedTransaction {
             if (status == null) {
                 commit();
             } else {
-                // Another hook could throw a TransactionException, and so commit before the listener is asked.
+                // The other hooks are work too, and must not start without the lock.
                 check(false);
             }
         }

@@ -8,19 +8,19 @@ import org.springframework.aop.framework.ProxyFactory;
 import org.springframework.jdbc.datasource.DelegatingDataSource;
 
 /** Lets a test step in at Connection.commit, which is after the last check of the lease. */
-final class InterceptedCommits extends DelegatingDataSource {
-    interface Commit {
+public class InterceptedCommits extends DelegatingDataSource {
+    public interface Commit {
         void run(Connection connection) throws Exception;
     }
 
     private final ThreadLocal<Commit> next = new ThreadLocal<>();
 
-    InterceptedCommits(DataSource target) {
+    public InterceptedCommits(DataSource target) {
         super(target);
     }
 
     /** Runs in place of the calling thread's next commit. */
-    void replaceNext(Commit commit) {
+    public void replaceNext(Commit commit) {
         next.set(commit);
     }
 

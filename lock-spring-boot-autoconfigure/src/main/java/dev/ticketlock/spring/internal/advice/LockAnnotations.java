@@ -67,6 +67,13 @@ final class LockAnnotations {
         return !isPlumbing
                 && !Modifier.isPrivate(method.getModifiers())
                 && !Modifier.isStatic(method.getModifiers())
+                && !isHiddenFrom(type, method)
                 && !ReflectionUtils.isObjectMethod(method);
+    }
+
+    /** A proxy lives in its class's package, and cannot override what only another package sees. */
+    static boolean isHiddenFrom(Class<?> type, Method method) {
+        return (method.getModifiers() & (Modifier.PUBLIC | Modifier.PROTECTED | Modifier.PRIVATE)) == 0
+                && !method.getDeclaringClass().getPackageName().equals(type.getPackageName());
     }
 }

@@ -1,7 +1,6 @@
 package dev.ticketlock.spring.internal.advice;
 
 import dev.ticketlock.spring.internal.LockConfigurationException;
-import dev.ticketlock.spring.internal.LockEngine;
 import dev.ticketlock.spring.internal.TransactionWatcher;
 import java.lang.reflect.Proxy;
 import java.util.Map;
@@ -20,6 +19,8 @@ import org.springframework.transaction.PlatformTransactionManager;
 
 /** Sees every bean being made: it watches the transaction managers, and stops startup for a lock that cannot work. */
 public final class LockedBeanInspector implements BeanPostProcessor, SmartInitializingSingleton, PriorityOrdered {
+    public static final String ENGINE_BEAN = "lockEngine";
+
     private final ConfigurableListableBeanFactory beanFactory;
     private final Map<String, Class<?>> lockedBeans = new ConcurrentHashMap<>();
     private volatile boolean started;
@@ -44,9 +45,7 @@ public final class LockedBeanInspector implements BeanPostProcessor, SmartInitia
         }
         // These can still run locked work while they are destroyed, so the client must outlive them.
         if ((locked || bean instanceof Executor) && beanFactory.containsBeanDefinition(name)) {
-            for (String engine : beanFactory.getBeanNamesForType(LockEngine.class, false, false)) {
-                beanFactory.registerDependentBean(engine, name);
-            }
+            beanFactory.registerDependentBean(ENGINE_BEAN, name);
         }
         return bean;
     }
@@ -55,7 +54,7 @@ public final class LockedBeanInspector implements BeanPostProcessor, SmartInitia
     public void afterSingletonsInstantiated() {
         started = true;
         // Lazy initialisation must not put off the check of the properties.
-        beanFactory.getBean(LockedMethods.class);
+        methods();
         lockedBeans.forEach((name, type) -> {
             check(type);
             requireProxy(name, type);
@@ -87,8 +86,11 @@ public final class LockedBeanInspector implements BeanPostProcessor, SmartInitia
     }
 
     private void check(Class<?> type) {
-        LockAnnotations.lockedMethods(type)
-                .forEach(method -> beanFactory.getBean(LockedMethods.class).get(method, type));
+        LockAnnotations.lockedMethods(type).forEach(method -> methods().get(method, type));
+    }
+
+    private LockedMethods methods() {
+        return beanFactory.getBean(DistributedLockAdvisor.class).methods();
     }
 
     private void requireProxy(String name, Class<?> type) {

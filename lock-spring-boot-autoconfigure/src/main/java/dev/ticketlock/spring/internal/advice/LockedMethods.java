@@ -64,7 +64,7 @@ public final class LockedMethods {
                 throw new LockConfigurationException(
                         "It has " + found.size() + " lock annotations", "Keep one, with a list of keys: {#a, #b}");
             }
-            requireInterceptable(method);
+            requireInterceptable(method, owner);
             Signature signature = new Signature(method, source instanceof Method declared ? declared : method);
             return resolve(found.get(0).synthesize(), signature, ClassUtils.getUserClass(type), origin);
         } catch (LockConfigurationException e) {
@@ -93,7 +93,12 @@ public final class LockedMethods {
         return locked;
     }
 
-    private static void requireInterceptable(Method method) {
+    private static void requireInterceptable(Method method, Class<?> owner) {
+        if (LockAnnotations.isHiddenFrom(owner, method)) {
+            throw new LockConfigurationException(
+                    "The method is package-private in another package, so no proxy can intercept it",
+                    "Make it public or protected");
+        }
         int forbidden = Proxy.isProxyClass(method.getDeclaringClass())
                 ? 0
                 : method.getModifiers() & (Modifier.PRIVATE | Modifier.STATIC | Modifier.FINAL);
