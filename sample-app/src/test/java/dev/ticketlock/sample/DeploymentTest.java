@@ -56,18 +56,18 @@ class DeploymentTest {
     @Test
     void everyQueryOfTheDashboardFindsData() {
         JsonNode dashboard = JsonMapper.shared().readTree(Path.of("../deploy/grafana/ticketlock.json"));
-        List<String> panelQueries = dashboard.findValuesAsString("expr");
+        List<JsonNode> targets = dashboard.findParents("expr");
         List<Matcher> variables = dashboard.findValuesAsString("query").stream()
                 .map(LABEL_VALUES::matcher)
                 .filter(Matcher::matches)
                 .toList();
         FIRST.post("/api/products/B-1/orders").join();
 
-        assertThat(panelQueries).isNotEmpty();
+        assertThat(targets).isNotEmpty();
         assertThat(variables).isNotEmpty();
         await().atMost(Duration.ofMinutes(1)).ignoreExceptions().untilAsserted(() -> {
             assertThat(variables).allSatisfy(variable -> assertFinds(variable.group(1), List.of(variable.group(2))));
-            assertThat(dashboard.findParents("expr")).allSatisfy(target -> {
+            assertThat(targets).allSatisfy(target -> {
                 List<String> legendLabels = Pattern.compile("\\{\\{(\\w+)}}")
                         .matcher(target.required("legendFormat").asString())
                         .results()

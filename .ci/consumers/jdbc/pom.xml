@@ -1,0 +1,84 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<!-- The smallest application with a locked, transactional method. The packaging step fills in the versions. -->
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+
+  <parent>
+    <groupId>org.springframework.boot</groupId>
+    <artifactId>spring-boot-starter-parent</artifactId>
+    <version>@spring-boot.version@</version>
+    <relativePath/>
+  </parent>
+
+  <groupId>com.example</groupId>
+  <artifactId>jdbc-consumer</artifactId>
+  <version>1</version>
+
+  <dependencies>
+    <dependency>
+      <groupId>dev.ticketlock</groupId>
+      <artifactId>lock-spring-boot-starter</artifactId>
+      <version>@ticketlock.version@</version>
+    </dependency>
+    <dependency>
+      <groupId>org.springframework.boot</groupId>
+      <artifactId>spring-boot-starter-jdbc</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>com.h2database</groupId>
+      <artifactId>h2</artifactId>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.springframework.boot</groupId>
+      <artifactId>spring-boot-starter-test</artifactId>
+      <scope>test</scope>
+    </dependency>
+  </dependencies>
+
+  <profiles>
+    <profile>
+      <id>actuator</id>
+      <activation>
+        <property>
+          <name>actuator</name>
+        </property>
+      </activation>
+      <dependencies>
+        <dependency>
+          <groupId>org.springframework.boot</groupId>
+          <artifactId>spring-boot-starter-actuator</artifactId>
+        </dependency>
+        <dependency>
+          <groupId>org.springframework.boot</groupId>
+          <artifactId>spring-boot-starter-web</artifactId>
+        </dependency>
+        <dependency>
+          <groupId>io.micrometer</groupId>
+          <artifactId>micrometer-registry-prometheus</artifactId>
+        </dependency>
+      </dependencies>
+    </profile>
+    <profile>
+      <id>ticketlock.addresses</id>
+      <activation>
+        <property>
+          <name>ticketlock.addresses</name>
+        </property>
+      </activation>
+      <dependencies>
+        <dependency>
+          <groupId>dev.ticketlock</groupId>
+          <artifactId>lock-spring-boot-starter</artifactId>
+          <version>@ticketlock.version@</version>
+          <exclusions>
+            <exclusion>
+              <groupId>dev.ticketlock</groupId>
+              <artifactId>lock-server-core</artifactId>
+            </exclusion>
+          </exclusions>
+        </dependency>
+      </dependencies>
+    </profile>
+  </profiles>
+</project>
