@@ -3,8 +3,13 @@ package dev.ticketlock.spring.database;
 import com.zaxxer.hikari.HikariDataSource;
 import jakarta.persistence.EntityManager;
 import jakarta.persistence.EntityManagerFactory;
+import java.io.IOException;
+import java.lang.invoke.MethodHandles;
 import java.util.function.Consumer;
 import javax.sql.DataSource;
+import org.hibernate.bytecode.enhance.spi.DefaultEnhancementContext;
+import org.hibernate.bytecode.internal.BytecodeProviderInitiator;
+import org.springframework.core.io.ClassPathResource;
 import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.jdbc.support.JdbcTransactionManager;
 import org.springframework.orm.jpa.EntityManagerHolder;
@@ -26,6 +31,10 @@ final class BankApp extends LockingApp {
     }
 
     static final String CREATE_FENCE = "ticketlock.fence.initialize-schema=always";
+
+    static {
+        enhance(BankApp.class.getPackageName() + ".Memo");
+    }
 
     final HikariDataSource pool = new HikariDataSource();
     final InterceptedCommits commits = new InterceptedCommits(pool);
@@ -55,6 +64,19 @@ final class BankApp extends LockingApp {
         context.registerBean("transactionManager", PlatformTransactionManager.class, () -> manager);
         context.registerBean(Bank.class, () -> new Bank(accounts));
         start(properties);
+    }
+
+    /** Defines the class as Hibernate's build plugin would have left it. */
+    private static void enhance(String entity) {
+        try {
+            byte[] plain = new ClassPathResource(entity.replace('.', '/') + ".class").getContentAsByteArray();
+            MethodHandles.lookup()
+                    .defineClass(BytecodeProviderInitiator.buildDefaultBytecodeProvider()
+                            .getEnhancer(new DefaultEnhancementContext())
+                            .enhance(entity, plain));
+        } catch (IOException | IllegalAccessException failure) {
+            throw new IllegalStateException(failure);
+        }
     }
 
     private static EntityManagerFactory entityManagerFactory(DataSource dataSource) {

@@ -175,6 +175,47 @@ class PersistenceContextTest {
     }
 
     @Test
+    void rowThatWasPartlyWrittenBeforeTheLockIsReloadedToo() {
+        withBasket(basket -> {
+            elsewhere("UPDATE basket SET total = 7 WHERE id = ?");
+            basket.address.city = "Bern";
+            entities.flush();
+            basket.address.city = "Rome";
+            lock();
+            basket.total++;
+        });
+        withBasket(basket -> assertThat(basket.address.city + basket.total).isEqualTo("Rome8"));
+    }
+
+    @Test
+    void entityThatIsInsertedButNotFlushedKeepsItsCollection() {
+        app.inTransaction(() -> {
+            Basket.Gift gift = new Basket.Gift();
+            gift.basket = id;
+            gift.wishes.add("red");
+            entities.persist(gift);
+            lock();
+        });
+        assertThat(stored("wish", "basket_gift JOIN basket_gift_wish ON gift = id"))
+                .containsExactly("red");
+    }
+
+    @Test
+    void collectionIsReloadedEvenIfTheQueryThatFoundItsOwnerNoLongerWould() {
+        elsewhere("INSERT INTO basket (id, total, visits) VALUES (0 - ?, 0, 0)");
+        app.inTransaction(() -> {
+            Basket basket = entities.createQuery(
+                            "from Basket where abs(id) = :id and total = 0 order by id desc", Basket.class)
+                    .setParameter("id", id)
+                    .getResultList()
+                    .get(0);
+            elsewhere("UPDATE basket SET total = 7 WHERE id = ?");
+            lock();
+            assertThat(basket.quantities()).containsExactly(1, 2);
+        });
+    }
+
+    @Test
     void additionToACollectionThatWasNeverLoadedSurvives() {
         app.inTransaction(() -> {
             entities.find(Basket.class, id).addLine(3);
@@ -204,6 +245,19 @@ class PersistenceContextTest {
                 .isInstanceOf(OptimisticLockingFailureException.class)
                 .hasMessageContaining(name + " " + id);
         app.assertReleased(id);
+    }
+
+    @Test
+    void refusedEntityIsLeftAsItWasSoItsVersionStillProtectsIt() {
+        assertThatThrownBy(() -> withBasket(basket -> {
+                    Basket.Line line = basket.lines.get(0);
+                    line.quantity = 5;
+                    elsewhere("UPDATE basket_line SET quantity = 9, version = 1 WHERE basket = ? AND quantity = 1");
+                    assertThatThrownBy(this::lock).isInstanceOf(OptimisticLockingFailureException.class);
+                    assertThat(List.of(line.quantity, line.version)).containsExactly(5, 0);
+                }))
+                .isInstanceOf(OptimisticLockingFailureException.class);
+        assertThat(stored("quantity", "basket_line")).containsExactly("2", "9");
     }
 
     @Test

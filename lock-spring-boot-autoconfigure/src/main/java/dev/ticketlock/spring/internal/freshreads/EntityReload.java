@@ -3,6 +3,7 @@ package dev.ticketlock.spring.internal.freshreads;
 import static dev.ticketlock.spring.internal.freshreads.PropertyValues.isFetched;
 
 import java.util.BitSet;
+import java.util.stream.IntStream;
 import org.hibernate.LockMode;
 import org.hibernate.bytecode.enhance.spi.LazyPropertyInitializer;
 import org.hibernate.bytecode.enhance.spi.interceptor.LazyAttributeLoadingInterceptor;
@@ -52,14 +53,12 @@ final class EntityReload {
         }
     }
 
-    /** An optimistic lock is a promise that the row is unchanged, which a reload must not keep for it. */
-    static boolean isOptimistic(LockMode mode) {
-        return mode == LockMode.OPTIMISTIC || mode == LockMode.OPTIMISTIC_FORCE_INCREMENT;
-    }
-
     /** Returns false, and leaves the entity as it was, if both it and its row have changed. */
     boolean run() {
-        boolean changedHere = !pending.isEmpty() || isOptimistic(entry.getLockMode());
+        if (isPartlyInserted()) {
+            return true;
+        }
+        boolean changedHere = !pending.isEmpty() || isLockedOptimistically();
         // Hibernate fills an instance only if the session does not know it. Its collections stay, and are found again.
         leaveSession();
         forgetLazyAttributes();
@@ -87,11 +86,27 @@ final class EntityReload {
         return true;
     }
 
-    /** A column that this entity never writes may change freely. */
+    /** With an identity column the row is inserted at once, and its collections only at the flush. */
+    private boolean isPartlyInserted() {
+        return entry.getLockMode() == LockMode.WRITE
+                && IntStream.range(0, types.length)
+                        .anyMatch(i -> PropertyValues.hasUnsavedCollection(types[i], read[i], session));
+    }
+
+    /** Such a lock is a promise that the row is unchanged, which a reload must not keep for it. */
+    private boolean isLockedOptimistically() {
+        return entry.getLockMode() == LockMode.OPTIMISTIC || entry.getLockMode() == LockMode.OPTIMISTIC_FORCE_INCREMENT;
+    }
+
+    /**
+     * A column that this entity never writes may change freely. So may the others once this transaction has written
+     * the row, as the difference is then most likely the database's own rounding or triggers.
+     */
     private boolean rowHasChanged() {
         session.setReadOnly(entity, false);
+        boolean written = entry.getLockMode() == LockMode.WRITE;
         for (int i = 0; i < types.length; i++) {
-            if ((pending.get(i) || persister.getPropertyUpdateability()[i])
+            if ((pending.get(i) || (!written && persister.getPropertyUpdateability()[i]))
                     && isFetched(read[i])
                     && !PropertyValues.sameInColumns(types[i], read[i], reloadedValue(i), session)) {
                 return true;
@@ -141,7 +156,7 @@ final class EntityReload {
         if (proxy != null) {
             context.addProxy(entry.getEntityKey(), proxy);
         }
-        if (isOptimistic(entry.getLockMode())) {
+        if (entry.getLockMode().greaterThan(LockMode.READ)) {
             context.getEntry(entity).setLockMode(entry.getLockMode());
         }
         // An enhanced entity is flushed by its own record of changes, which loading has emptied.

@@ -5,6 +5,7 @@ import java.time.temporal.ChronoUnit;
 import java.time.temporal.Temporal;
 import java.util.stream.IntStream;
 import org.hibernate.bytecode.enhance.spi.LazyPropertyInitializer;
+import org.hibernate.collection.spi.PersistentCollection;
 import org.hibernate.engine.spi.SessionImplementor;
 import org.hibernate.type.CompositeType;
 import org.hibernate.type.Type;
@@ -27,6 +28,23 @@ final class PropertyValues {
         return compare(type, left, right, session, true);
     }
 
+    static boolean hasUnsavedCollection(Type type, @Nullable Object value, SessionImplementor session) {
+        if (!isFetched(value)) {
+            return false;
+        }
+        if (type instanceof CompositeType composite && !type.isAnyType()) {
+            Object[] parts = partsOf(composite, value, session);
+            return IntStream.range(0, parts.length)
+                    .anyMatch(i -> hasUnsavedCollection(composite.getSubtypes()[i], parts[i], session));
+        }
+        return type.isCollectionType()
+                && !(value instanceof PersistentCollection<?> collection && collection.getKey() != null);
+    }
+
+    private static Object[] partsOf(CompositeType type, @Nullable Object value, SessionImplementor session) {
+        return value == null ? new Object[type.getSubtypes().length] : type.getPropertyValues(value, session);
+    }
+
     private static boolean compare(
             Type type, @Nullable Object left, @Nullable Object right, SessionImplementor session, boolean rounded) {
         if (left == right) {
@@ -38,8 +56,8 @@ final class PropertyValues {
         if (type instanceof CompositeType composite && !type.isAnyType()) {
             // Null and an embeddable of nulls are stored alike.
             Type[] parts = composite.getSubtypes();
-            Object[] lefts = left == null ? new Object[parts.length] : composite.getPropertyValues(left, session);
-            Object[] rights = right == null ? new Object[parts.length] : composite.getPropertyValues(right, session);
+            Object[] lefts = partsOf(composite, left, session);
+            Object[] rights = partsOf(composite, right, session);
             return (rounded || (left != null && right != null))
                     && IntStream.range(0, parts.length)
                             .allMatch(i -> compare(parts[i], lefts[i], rights[i], session, rounded));

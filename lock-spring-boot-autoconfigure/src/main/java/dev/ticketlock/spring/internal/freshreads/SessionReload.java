@@ -5,7 +5,7 @@ import jakarta.persistence.EntityManager;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import org.hibernate.LockMode;
+import org.hibernate.Hibernate;
 import org.hibernate.collection.spi.PersistentCollection;
 import org.hibernate.engine.spi.EntityEntry;
 import org.hibernate.engine.spi.PersistenceContext;
@@ -71,13 +71,12 @@ final class SessionReload {
 
     private void bringUpToDate(Object entity, EntityEntry entry) {
         boolean live = entry.getStatus() == Status.MANAGED || entry.getStatus() == Status.READ_ONLY;
-        if (!live || !entry.isExistsInDatabase()) {
+        if (!live || !entry.isExistsInDatabase() || !Hibernate.isInitialized(entity)) {
             return;
         }
-        LockMode mode = entry.getLockMode();
-        // If this transaction has written or locked the row, nobody else has changed it.
-        boolean rowIsOurs = mode.greaterThan(LockMode.READ) && !EntityReload.isOptimistic(mode);
-        if (!rowIsOurs && !new EntityReload(session, entity, entry).run()) {
+        // A subselect would repeat the query that found the entity, and take its collections for empty on a miss.
+        context.getBatchFetchQueue().removeSubselect(entry.getEntityKey());
+        if (!new EntityReload(session, entity, entry).run()) {
             throw changedOnBothSides(entry.getEntityName(), entry.getId());
         }
     }
