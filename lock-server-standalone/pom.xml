@@ -130,6 +130,15 @@
                     <exclude>org/jspecify/**</exclude>
                   </excludes>
                 </filter>
+                <filter>
+                  <!-- Members do not talk through Ratis's gRPC. -->
+                  <artifact>org.apache.ratis:ratis-thirdparty-misc</artifact>
+                  <excludes>
+                    <exclude>META-INF/native/**</exclude>
+                    <exclude>META-INF/services/**</exclude>
+                    <exclude>org/apache/ratis/thirdparty/io/grpc/**</exclude>
+                  </excludes>
+                </filter>
               </filters>
               <transformers>
                 <transformer implementation="org.apache.maven.plugins.shade.resource.ServicesResourceTransformer"/>

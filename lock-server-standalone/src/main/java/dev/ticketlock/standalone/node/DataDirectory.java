@@ -135,7 +135,8 @@ public final class DataDirectory implements AutoCloseable {
         }
     }
 
-    private static void sync(Path directory) throws IOException {
+    /** Makes the names in a directory durable. */
+    public static void sync(Path directory) throws IOException {
         // Windows cannot open a directory, and journals a rename by itself.
         if (directory.getFileSystem().supportedFileAttributeViews().contains("posix")) {
             try (FileChannel entries = FileChannel.open(directory, READ)) {

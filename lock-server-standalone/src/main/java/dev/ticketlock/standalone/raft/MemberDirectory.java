@@ -61,6 +61,16 @@ final class MemberDirectory {
         return directory.path().resolve(RAFT_DIRECTORY);
     }
 
+    /** Where Ratis keeps its term and vote. */
+    Path votesFile() {
+        return raftDirectory().resolve(founders().groupId().getUuid() + "/current/raft-meta");
+    }
+
+    /** Ratis stores a vote by renaming a file, which a power cut can undo until the directory is synced. */
+    void syncVotes() throws IOException {
+        DataDirectory.sync(votesFile().resolveSibling("."));
+    }
+
     synchronized void record(Founders founders) {
         store(new MemberFile(file.id(), founders, file.stored()));
     }

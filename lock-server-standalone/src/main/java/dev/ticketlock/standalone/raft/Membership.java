@@ -26,7 +26,7 @@ final class Membership {
     private static final Logger log = LoggerFactory.getLogger(Membership.class);
     private static final Duration TRANSFER_TIMEOUT = Duration.ofSeconds(3);
     private static final Duration LEADER_WAIT = Duration.ofSeconds(10);
-    private static final Duration LEADER_POLL = Duration.ofMillis(50);
+    private static final Duration LEADER_POLL = Duration.ofMillis(25);
     private static final int MIN_MEMBERS = 2;
     private static final int MAX_MEMBERS = 7;
 
@@ -113,7 +113,7 @@ final class Membership {
         }
         List<RaftPeer> grown = new ArrayList<>(members);
         grown.add(id.at(newcomer.address()));
-        await("Adding " + newcomer.name(), () -> node.changeMembers(members, grown), CHANGE_TIMEOUT);
+        await("Adding " + newcomer.name(), () -> node.changeMembers(members, grown));
         return done("Added " + newcomer.name() + ": the cluster has " + grown.size() + " members");
     }
 
@@ -164,7 +164,7 @@ final class Membership {
             handOver();
             return perform(Kind.REMOVE_MEMBER, name);
         }
-        await("Removing " + name, () -> node.changeMembers(members, rest), CHANGE_TIMEOUT);
+        await("Removing " + name, () -> node.changeMembers(members, rest));
         return done("Removed " + name + ": the cluster has " + rest.size() + " members");
     }
 
@@ -192,14 +192,30 @@ final class Membership {
         String name = ClusterView.nameOf(successor);
         commandLog.suspend();
         try {
-            await(
-                    "Handing over to " + name,
-                    () -> node.transferLeadership(successor, TRANSFER_TIMEOUT),
-                    TRANSFER_TIMEOUT.plus(LEADER_POLL));
+            awaitSuccession(successor);
+        } catch (IOException e) {
+            throw OperatorException.of("Cannot hand over to " + name, e);
         } finally {
             commandLog.resume();
         }
         return done(name + " is the leader");
+    }
+
+    /** Goes by who leads, not by Ratis's answer: the timer of an earlier transfer can fail a later one that works. */
+    private void awaitSuccession(RaftPeerId successor) throws IOException {
+        long deadline = System.nanoTime() + TRANSFER_TIMEOUT.toNanos();
+        Future<?> attempt = node.transferLeadership(successor, TRANSFER_TIMEOUT);
+        while (!view.leader().equals(Optional.of(successor))) {
+            Duration left = Duration.ofNanos(deadline - System.nanoTime());
+            if (left.toMillis() <= 0) {
+                throw new OperatorException(ClusterView.nameOf(successor) + " has not taken over within "
+                        + TRANSFER_TIMEOUT.toSeconds() + " s. See `status`");
+            }
+            if (attempt.isDone() && node.ledTerm().isPresent()) {
+                attempt = node.transferLeadership(successor, left);
+            }
+            LockSupport.parkNanos(LEADER_POLL.toNanos());
+        }
     }
 
     /** A follower that died a moment ago still looks recent, so each is also dialled. */
@@ -220,11 +236,12 @@ final class Membership {
         return outcome;
     }
 
-    private static void await(String what, Callable<Future<?>> request, Duration timeout) {
+    private static void await(String what, Callable<Future<?>> request) {
         try {
-            request.call().get(timeout.toMillis(), TimeUnit.MILLISECONDS);
+            request.call().get(CHANGE_TIMEOUT.toMillis(), TimeUnit.MILLISECONDS);
         } catch (TimeoutException e) {
-            throw new OperatorException(what + " has not finished in " + timeout.toSeconds() + " s. See `status`", e);
+            throw new OperatorException(
+                    what + " has not finished in " + CHANGE_TIMEOUT.toSeconds() + " s. See `status`", e);
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
             throw new OperatorException(what + " was interrupted. See `status`", e);

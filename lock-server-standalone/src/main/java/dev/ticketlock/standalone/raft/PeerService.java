@@ -14,8 +14,10 @@ import org.apache.ratis.thirdparty.com.google.protobuf.MessageLite;
 final class PeerService {
     private final RaftServerProtocol raft;
     private final Membership membership;
+    private final MemberDirectory directory;
 
-    PeerService(RaftServerProtocol raft, Membership membership) {
+    PeerService(RaftServerProtocol raft, Membership membership, MemberDirectory directory) {
+        this.directory = directory;
         this.raft = raft;
         this.membership = membership;
     }
@@ -35,7 +37,11 @@ final class PeerService {
     // One at a time: Ratis appends outside its own lock, and a vote must not be decided while an append is under way.
     private synchronized MessageLite callRaft(PeerMessage request) throws IOException {
         return switch (request.kind()) {
-            case REQUEST_VOTE -> raft.requestVote(RequestVoteRequestProto.parseFrom(request.body()));
+            case REQUEST_VOTE -> {
+                MessageLite vote = raft.requestVote(RequestVoteRequestProto.parseFrom(request.body()));
+                directory.syncVotes();
+                yield vote;
+            }
             case APPEND_ENTRIES -> raft.appendEntries(AppendEntriesRequestProto.parseFrom(request.body()));
             case INSTALL_SNAPSHOT -> raft.installSnapshot(InstallSnapshotRequestProto.parseFrom(request.body()));
             default -> raft.startLeaderElection(StartLeaderElectionRequestProto.parseFrom(request.body()));

@@ -12,7 +12,7 @@ record RaftMember(
             PeerSockets sockets,
             TableStateMachine machine,
             RaftCommandLog commandLog) {
-        RaftTransport transport = new RaftTransport(settings, directory.founders(), sockets);
+        RaftTransport transport = new RaftTransport(settings, directory, sockets);
         RaftServer.Division division = RaftStartup.start(settings, directory, machine, transport);
         RaftNode node = new RaftNode(division);
         // Before any vote or entry can be stored, so that from now on their absence is noticed.
@@ -20,6 +20,7 @@ record RaftMember(
         transport.enable();
         ClusterView view = new ClusterView(division, machine, transport);
         Membership membership = new Membership(node, view, commandLog, transport, sockets, directory.founders());
-        return new RaftMember(node, machine, view, membership, new PeerService(division.getRaftServer(), membership));
+        return new RaftMember(
+                node, machine, view, membership, new PeerService(division.getRaftServer(), membership, directory));
     }
 }

@@ -6,7 +6,6 @@ import dev.ticketlock.standalone.raft.MemberFile.Stored;
 import java.io.IOException;
 import java.nio.file.FileSystemException;
 import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.ratis.protocol.RaftGroup;
@@ -24,8 +23,7 @@ final class RaftStartup {
     static RaftServer.Division start(
             ClusterSettings settings, MemberDirectory directory, TableStateMachine machine, RaftTransport transport) {
         RaftGroup group = RaftGroup.valueOf(directory.founders().groupId(), firstMembers(settings, directory));
-        Path votes = directory.raftDirectory().resolve(group.getGroupId().getUuid() + "/current/raft-meta");
-        if (!directory.stored().equals(Stored.NOTHING) && Files.notExists(votes)) {
+        if (!directory.stored().equals(Stored.NOTHING) && Files.notExists(directory.votesFile())) {
             throw directory.damaged("the record of its votes is missing", null);
         }
         RaftServer server = null;

@@ -37,14 +37,14 @@ final class RaftTransport implements RaftServerRpc, ServerFactory {
     private static final Duration CALL_TIMEOUT = Duration.ofSeconds(2);
 
     private final ClusterSettings settings;
-    private final Founders founders;
+    private final MemberDirectory directory;
     private final PeerSockets sockets;
     private final Map<RaftPeerId, PeerClient> clients = new ConcurrentHashMap<>();
     private volatile boolean enabled;
 
-    RaftTransport(ClusterSettings settings, Founders founders, PeerSockets sockets) {
+    RaftTransport(ClusterSettings settings, MemberDirectory directory, PeerSockets sockets) {
         this.settings = settings;
-        this.founders = founders;
+        this.directory = directory;
         this.sockets = sockets;
     }
 
@@ -65,7 +65,9 @@ final class RaftTransport implements RaftServerRpc, ServerFactory {
     Address addressOf(RaftPeer peer) {
         MemberId member = MemberId.of(peer.getId());
         Address recorded = Address.parse(peer.getAddress(), Peer.DEFAULT_PORT);
-        return founders.members().contains(member) ? settings.peers().getOrDefault(member.name(), recorded) : recorded;
+        return directory.founders().members().contains(member)
+                ? settings.peers().getOrDefault(member.name(), recorded)
+                : recorded;
     }
 
     @Override
@@ -82,6 +84,8 @@ final class RaftTransport implements RaftServerRpc, ServerFactory {
 
     @Override
     public RequestVoteReplyProto requestVote(RequestVoteRequestProto request) throws IOException {
+        // A candidate has just voted for itself.
+        directory.syncVotes();
         return RequestVoteReplyProto.parseFrom(call(Kind.REQUEST_VOTE, request.getServerRequest(), request));
     }
 

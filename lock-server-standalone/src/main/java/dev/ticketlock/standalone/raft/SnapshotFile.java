@@ -2,6 +2,7 @@ package dev.ticketlock.standalone.raft;
 
 import static java.nio.file.StandardOpenOption.WRITE;
 
+import dev.ticketlock.standalone.node.DataDirectory;
 import java.io.BufferedInputStream;
 import java.io.BufferedOutputStream;
 import java.io.DataInputStream;
@@ -37,6 +38,8 @@ final class SnapshotFile {
         // The checksum first: then a snapshot without one is damage, never a crash.
         MD5FileUtil.saveMD5File(file, checksum);
         Files.move(draft, file.toPath(), StandardCopyOption.ATOMIC_MOVE);
+        // The log is purged next.
+        DataDirectory.sync(draft.resolveSibling("."));
         return new SingleFileSnapshotInfo(new FileInfo(file.toPath(), checksum), position);
     }
 
