@@ -34,8 +34,7 @@ final class Driver {
     /** When one read settles more calls, their callers leave the next write to the poller, which batches them. */
     private static final int CROWD = 3;
 
-    /** Giving way to other threads is cheaper than being parked and woken, if the answer comes soon. */
-    private static final int YIELDS_BEFORE_PARKING = 8;
+    private static final int YIELDS_BEFORE_PARKING = 16;
 
     /** Keeps a flood of calls from holding up replies and timers. */
     private static final int MAX_CALLS_PER_TURN = 4096;
@@ -50,6 +49,9 @@ final class Driver {
     private final ReentrantLock lock = new ReentrantLock();
     private final AtomicBoolean polling = new AtomicBoolean();
     private final AtomicBoolean sleeping = new AtomicBoolean();
+
+    @SuppressWarnings("ThreadPriorityCheck")
+    private final Yielder yielder = new Yielder(Tuning.STANDARD.clock(), Thread::yield);
 
     // Copies of the session's state, for threads that do not hold the lock.
     private volatile boolean busy;
@@ -86,9 +88,7 @@ final class Driver {
             rousePoller();
         }
         for (int yields = virtual ? 0 : YIELDS_BEFORE_PARKING; !call.isSettled() && !self.isInterrupted(); yields--) {
-            if (yields > 0) {
-                giveWay();
-            } else {
+            if (yields <= 0 || !yielder.giveWay()) {
                 call.park();
             }
         }
@@ -254,6 +254,7 @@ final class Driver {
         try {
             if (readable && session.receive() && completions.count() > 0) {
                 crowded = completions.count() > CROWD;
+                yielder.answered();
             }
             acceptCalls();
             long now = tuning.now();
@@ -274,9 +275,12 @@ final class Driver {
 
     /** Sleeps until there is something to do, and says whether that may be to read. */
     private boolean awaitInput() {
+        if (busy && yielder.giveWayForAnswer()) {
+            return true;
+        }
         if (crowded) {
             // The callers that were just woken are about to fill the inbox.
-            giveWay();
+            yielder.giveWay();
         }
         long nanos = Math.min(alarmAt - tuning.now(), callbacks.isActive() ? CallbackRunner.TICK : SECOND);
         sleeping.set(true);
@@ -287,11 +291,6 @@ final class Driver {
         } finally {
             sleeping.set(false);
         }
-    }
-
-    @SuppressWarnings("ThreadPriorityCheck") // Only speed depends on it.
-    private static void giveWay() {
-        Thread.yield();
     }
 
     private void runInBackground() {
