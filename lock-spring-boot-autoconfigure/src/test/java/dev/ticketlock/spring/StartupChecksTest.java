@@ -24,11 +24,14 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.springframework.aop.framework.ProxyFactory;
+import org.springframework.aop.target.EmptyTargetSource;
 import org.springframework.beans.factory.config.BeanPostProcessor;
 import org.springframework.boot.test.context.runner.ApplicationContextRunner;
 import org.springframework.core.Ordered;
 import org.springframework.jdbc.datasource.DriverManagerDataSource;
 import org.springframework.jdbc.support.JdbcTransactionManager;
+import org.springframework.transaction.PlatformTransactionManager;
 import org.springframework.transaction.annotation.EnableTransactionManagement;
 import org.springframework.transaction.annotation.Transactional;
 
@@ -288,6 +291,16 @@ class StartupChecksTest {
         assertThat(Apps.refusal(
                         app.withUserConfiguration(Apps.Transactions.class).withBean(Transacted.class)))
                 .hasMessageContainingAll("Transacted.work", "transaction manager");
+    }
+
+    @Test
+    void refusesAManagerWhoseCommitsItCannotCheck() {
+        PlatformTransactionManager opaque =
+                ProxyFactory.getProxy(PlatformTransactionManager.class, EmptyTargetSource.INSTANCE);
+        assertThat(Apps.refusal(app.withUserConfiguration(Apps.Transactions.class)
+                        .withBean(PlatformTransactionManager.class, () -> opaque)
+                        .withBean(Transacted.class)))
+                .hasMessageContainingAll("Transacted.work", "takes no listeners", "AbstractPlatformTransactionManager");
     }
 
     static class EarlyProcessor implements BeanPostProcessor, Ordered {

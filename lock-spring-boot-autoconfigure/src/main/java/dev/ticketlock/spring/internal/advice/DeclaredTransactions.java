@@ -10,6 +10,8 @@ import org.springframework.aop.framework.AopProxyUtils;
 import org.springframework.beans.factory.NoSuchBeanDefinitionException;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 import org.springframework.core.Ordered;
+import org.springframework.transaction.ConfigurableTransactionManager;
+import org.springframework.transaction.PlatformTransactionManager;
 import org.springframework.transaction.TransactionManager;
 import org.springframework.transaction.interceptor.TransactionAttribute;
 import org.springframework.transaction.interceptor.TransactionAttributeSource;
@@ -69,6 +71,7 @@ final class DeclaredTransactions {
             if (manager != null) {
                 Object target = AopProxyUtils.getSingletonTarget(manager);
                 manager = target instanceof TransactionManager proxied ? proxied : manager;
+                requireListeners(manager);
                 TransactionWatcher.attachTo(manager);
             }
             return manager;
@@ -77,6 +80,16 @@ final class DeclaredTransactions {
                     "Its transaction manager cannot be found: " + e.getMessage(),
                     "Name the manager in @Transactional, or make one @Primary",
                     e);
+        }
+    }
+
+    private static void requireListeners(TransactionManager manager) {
+        if (manager instanceof PlatformTransactionManager && !(manager instanceof ConfigurableTransactionManager)) {
+            throw new LockConfigurationException(
+                    "Its transaction manager, a " + manager.getClass().getName()
+                            + ", takes no listeners, so the lease could not be checked before a commit",
+                    "Use a manager that extends AbstractPlatformTransactionManager. If this one only delegates to"
+                            + " such beans, call the method inside LockTemplate");
         }
     }
 
