@@ -17,6 +17,7 @@ import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The floor: two round trips to an echo server, and no lock at all. Threads share one connection, and whichever finds
@@ -26,7 +27,6 @@ public final class Echoes implements Client {
     private final Connection shared;
     private final Queue<Waiter> waiters = new ConcurrentLinkedQueue<>();
     private final AtomicBoolean inUse = new AtomicBoolean();
-    private final List<Waiter> batch = new ArrayList<>();
     private final List<AsyncLock> pipelines = new ArrayList<>();
     private int callers;
 
@@ -75,24 +75,24 @@ public final class Echoes implements Client {
     }
 
     private void sendForAll() throws IOException {
+        List<Waiter> batch = new ArrayList<>();
         try {
             for (Waiter waiter; (waiter = waiters.poll()) != null; ) {
                 batch.add(waiter);
             }
             shared.exchange(batch.size());
         } finally {
-            for (Waiter waiter : batch) {
-                waiter.answered = true;
-                if (waiter.thread != Thread.currentThread()) {
-                    LockSupport.unpark(waiter.thread);
-                }
-            }
-            batch.clear();
+            batch.forEach(waiter -> waiter.answered = true);
+            // Freed first: a thread that is woken may take this one's core.
             inUse.set(false);
-            Waiter next = waiters.peek();
-            if (next != null) {
-                LockSupport.unpark(next.thread);
-            }
+            wake(waiters.peek());
+            batch.forEach(Echoes::wake);
+        }
+    }
+
+    private static void wake(@Nullable Waiter waiter) {
+        if (waiter != null && !waiter.thread.equals(Thread.currentThread())) {
+            LockSupport.unpark(waiter.thread);
         }
     }
 
