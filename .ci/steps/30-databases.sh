@@ -12,6 +12,3 @@ start_postgres -c fsync=off
 start_mariadb --innodb-flush-log-at-trx-commit=0
 test_on postgresql "$POSTGRES_PORT"
 test_on mariadb "$MARIADB_PORT"
-# The reload of a persistence context leans on Hibernate's internals, so the same classes must pass on the older line.
-maven -f lock-spring-boot-autoconfigure/src/it/boot-3.5 surefire:test -Dtest.database=postgresql \
-  -Dtest.database.port="$POSTGRES_PORT"

@@ -61,7 +61,8 @@ final class BankApp extends LockingApp {
             manager = new JdbcTransactionManager(commits);
             accounts = Accounts.through(jdbc);
         }
-        context.registerBean("transactionManager", PlatformTransactionManager.class, () -> manager);
+        context.registerBean(
+                "transactionManager", PlatformTransactionManager.class, () -> manager, bean -> bean.setPrimary(true));
         context.registerBean(Bank.class, () -> new Bank(accounts));
         start(properties);
     }

@@ -35,8 +35,10 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.springframework.dao.DataAccessException;
 import org.springframework.jdbc.support.JdbcTransactionManager;
+import org.springframework.r2dbc.connection.R2dbcTransactionManager;
 import org.springframework.transaction.annotation.Isolation;
 import org.springframework.transaction.annotation.Transactional;
+import org.springframework.transaction.reactive.TransactionalOperator;
 import reactor.core.Disposable;
 import reactor.core.Disposables;
 import reactor.core.publisher.Flux;
@@ -258,6 +260,15 @@ class ReactiveLockTest {
                     .block(PATIENCE);
             assertThat(own.isLocked(account)).isFalse();
         }
+    }
+
+    @Test
+    void transactionThatCannotBeWatchedIsNotJoined() {
+        var noBean = new R2dbcTransactionManager(app.client.getConnectionFactory());
+        assertThatThrownBy(
+                        TransactionalOperator.create(noBean).transactional(bank.locked(account, () -> deposit))::block)
+                .isInstanceOf(LockConfigurationException.class)
+                .hasMessageContaining("as a bean");
     }
 
     /** Only PostgreSQL can be made to refuse a commit. For the others this plays a cluster's conflict. */
