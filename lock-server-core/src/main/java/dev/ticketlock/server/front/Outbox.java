@@ -6,6 +6,7 @@ import io.netty.channel.Channel;
 import io.netty.channel.ChannelProgressiveFuture;
 import io.netty.channel.ChannelProgressiveFutureListener;
 import io.netty.channel.ChannelProgressivePromise;
+import io.netty.handler.ssl.SslHandler;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
@@ -33,10 +34,14 @@ final class Outbox {
     private long batches;
     private long firstFailedBatch = Long.MAX_VALUE;
 
-    Outbox(Channel channel, boolean encrypted, Listener listener) {
+    Outbox(Channel channel, @Nullable SslHandler tls, Listener listener) {
         this.channel = channel;
-        this.encrypted = encrypted;
+        this.encrypted = tls != null;
         this.listener = listener;
+        if (tls != null) {
+            // Netty would merge batches into records, and fail several that the client has read along with a later one.
+            tls.setWrapDataSize(0);
+        }
     }
 
     int unsentBytes() {

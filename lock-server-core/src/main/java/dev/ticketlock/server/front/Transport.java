@@ -42,7 +42,7 @@ final class Transport extends ChannelInboundHandlerAdapter {
     }
 
     Outbox newOutbox(Outbox.Listener listener) {
-        return new Outbox(channel, tls != null, listener);
+        return new Outbox(channel, tls, listener);
     }
 
     void setReading(boolean reading) {

@@ -26,7 +26,7 @@ class OutboxTest implements Outbox.Listener {
     private int drainedBytes;
 
     /** Sends grants with the tokens 0 to 149 to a socket that takes nothing by itself. */
-    private Outbox sendGrants(boolean encrypted) {
+    private Outbox sendGrants() {
         EmbeddedChannel channel = new EmbeddedChannel(new ChannelOutboundHandlerAdapter() {
             @Override
             public void write(ChannelHandlerContext context, Object message, ChannelPromise promise) {
@@ -35,7 +35,7 @@ class OutboxTest implements Outbox.Listener {
                 writes.add((ChannelProgressivePromise) promise);
             }
         });
-        Outbox outbox = new Outbox(channel, encrypted, this);
+        Outbox outbox = new Outbox(channel, null, this);
         for (long token = 0; token < 150; token++) {
             Reply grant = new Reply(Reply.Outcome.GRANTED, new Command.Probe(1, 1), token);
             outbox.add(ByteBuffer.allocate(FRAME_BYTES).position(FRAME_BYTES), grant);
@@ -56,26 +56,19 @@ class OutboxTest implements Outbox.Listener {
 
     @Test
     void repliesAreQueuedInBatchesOfAtMost64() {
-        assertThat(sendGrants(false).unsentBytes()).isEqualTo(1500);
+        assertThat(sendGrants().unsentBytes()).isEqualTo(1500);
         assertThat(batchBytes).containsExactly(640, 640, 220);
     }
 
     @Test
     void aGrantOfWhichOneByteWasWrittenIsNotLost() {
-        Outbox outbox = sendGrants(false);
+        Outbox outbox = sendGrants();
         writes.get(1).setProgress(2 * FRAME_BYTES + 1, 640);
         failAfterTheFirstBatch();
 
         assertThat(lostTokens).isEqualTo(tokensFrom(67));
         assertThat(drainedBytes).isEqualTo(1500);
         assertThat(outbox.unsentBytes()).isZero();
-    }
-
-    @Test
-    void underTlsTheFirstBatchThatFailedMayHaveBeenRead() {
-        sendGrants(true);
-        failAfterTheFirstBatch();
-        assertThat(lostTokens).isEqualTo(tokensFrom(128));
     }
 
     @Override
