@@ -45,7 +45,8 @@ final class LockedCommand {
         }
         boolean overran = ticket.remaining().isZero();
         ReleaseResult released = ticket.release();
-        if (overran || released == ReleaseResult.NOT_HELD) {
+        // NOT_HELD is no sign of an overrun: it also answers a retry, and comes from a server that crashed meanwhile.
+        if (overran) {
             throw new OperatorException(
                     RunCommand.OUT_OF_TIME,
                     "The lease was over before the command was seen to end: it may have run without the lock");

@@ -6,9 +6,11 @@ import static org.awaitility.Awaitility.await;
 
 import dev.ticketlock.client.LockClient;
 import dev.ticketlock.client.Ticket;
+import dev.ticketlock.protocol.Address;
 import dev.ticketlock.standalone.OneNode;
 import dev.ticketlock.standalone.TicketLockProcess;
 import dev.ticketlock.standalone.Tool;
+import dev.ticketlock.testing.FaultyProxy;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -112,6 +114,32 @@ class RunTest {
     }
 
     @Test
+    void aReleaseWhoseAnswerWasLostKeepsTheCommandsExitCode() throws IOException {
+        String script = "echo started; until [ -e $0/go ]; do sleep 0.05; done; exit 7";
+        try (FaultyProxy proxy =
+                        new FaultyProxy(Address.parse(node.address(), 0).port());
+                TicketLockProcess run = startAt(
+                        proxy.address(),
+                        "--wait=2m",
+                        "--lease=200s",
+                        "retried",
+                        "--",
+                        "sh",
+                        "-c",
+                        script,
+                        work.toString())) {
+            run.awaitOutput("started");
+            proxy.holdReplies(true);
+            Files.createFile(work.resolve("go"));
+            client.acquire(request("retried", 1)).close();
+            proxy.cut();
+            proxy.holdReplies(false);
+
+            assertThat(run.awaitExit()).as(run::output).isEqualTo(7);
+        }
+    }
+
+    @Test
     void aTakenKeyAndAMissingProgramHaveTheirOwnExitCodes() {
         try (Ticket held = client.acquire(request("taken", 200));
                 TicketLockProcess skipped = start("--wait=0", "taken", "--", "touch", work + "/ran");
@@ -132,7 +160,11 @@ class RunTest {
     }
 
     private static TicketLockProcess start(String... args) {
-        List<String> all = new ArrayList<>(List.of("run", "--addresses=" + node.address()));
+        return startAt(node.address(), args);
+    }
+
+    private static TicketLockProcess startAt(String address, String... args) {
+        List<String> all = new ArrayList<>(List.of("run", "--addresses=" + address));
         all.addAll(List.of(args));
         return TicketLockProcess.start(AUTH, all.toArray(String[]::new));
     }
