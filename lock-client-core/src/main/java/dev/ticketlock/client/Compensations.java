@@ -55,8 +55,9 @@ final class Compensations {
         health.droppedCompensations.addAndGet(before - orphans.size());
     }
 
+    /** Those without an answer, including those that wait for a connection. */
     int withdrawalsInFlight() {
-        int count = 0;
+        int count = orphans.size();
         for (Connection connection : connections) {
             count += connection.withdrawals.size();
         }
@@ -64,7 +65,7 @@ final class Compensations {
     }
 
     private boolean admit() {
-        boolean room = releases.compensating() + orphans.size() + withdrawalsInFlight() < limit;
+        boolean room = releases.compensating() + withdrawalsInFlight() < limit;
         if (!room) {
             health.droppedCompensations.incrementAndGet();
         }

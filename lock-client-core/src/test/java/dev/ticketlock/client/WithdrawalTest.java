@@ -159,6 +159,24 @@ class WithdrawalTest extends ScriptedTest {
     }
 
     @Test
+    void closingWaitsForTheConnectionThatALostAcquireIsWithdrawnOn() {
+        Peer first = connect();
+        CompletableFuture<Ticket> lost = client.acquireAsync(request("k"));
+        first.expect('A');
+        server.stall();
+        first.close();
+        assertFails(lost, LockIndeterminateException.class);
+        Peer next = server.next();
+        CompletableFuture<Ticket> unsent = client.acquireAsync(request("other"));
+        CompletableFuture<Void> closed = closeOnThread();
+        assertFails(unsent, LockUnavailableException.class);
+
+        next.open();
+        next.confirm(next.expect('W'));
+        resultOf(closed);
+    }
+
+    @Test
     void aWithdrawalIsForgottenOnceAnyLeaseWouldBeOver() {
         Peer first = connect();
         CompletableFuture<Ticket> lost = client.acquireAsync(request("k"));
