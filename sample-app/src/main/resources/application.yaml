@@ -5,6 +5,7 @@ server:
 spring:
   application.name: sample-app
   datasource.url: jdbc:h2:mem:shop-${random.uuid};MODE=PostgreSQL;DB_CLOSE_ON_EXIT=FALSE
+  jackson.deserialization.accept-float-as-int: false
   jpa:
     open-in-view: false
     hibernate.ddl-auto: none

@@ -9,8 +9,10 @@ import org.springframework.http.ProblemDetail;
 import org.springframework.web.bind.MethodArgumentNotValidException;
 import org.springframework.web.bind.annotation.ExceptionHandler;
 import org.springframework.web.bind.annotation.RestControllerAdvice;
+import tools.jackson.core.JacksonException.Reference;
+import tools.jackson.databind.exc.MismatchedInputException;
 
-/** Names the fields that are out of range, where Spring's own answer says only "Invalid request content". */
+/** Names the fields at fault, which Spring's own answers do not. */
 @RestControllerAdvice
 @Order(Ordered.HIGHEST_PRECEDENCE)
 class InvalidInput {
@@ -21,5 +23,14 @@ class InvalidInput {
                 .sorted()
                 .collect(joining("; "));
         return ProblemDetail.forStatusAndDetail(HttpStatus.BAD_REQUEST, fields);
+    }
+
+    @ExceptionHandler
+    ProblemDetail wrongType(MismatchedInputException failure) {
+        String field = failure.getPath().stream()
+                .map(Reference::getPropertyName)
+                .findFirst()
+                .orElse("The body");
+        return ProblemDetail.forStatusAndDetail(HttpStatus.BAD_REQUEST, field + " is missing or of the wrong type");
     }
 }

@@ -2,6 +2,7 @@ package dev.ticketlock.sample;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import dev.ticketlock.sample.Http.Answer;
@@ -63,6 +64,8 @@ class DeploymentTest {
                 .toList();
         FIRST.post("/api/products/B-1/orders").join();
 
+        assertThatThrownBy(() -> assertFinds("sum(ticketlock_no_such_meter)", List.of()))
+                .isInstanceOf(AssertionError.class);
         assertThat(targets).isNotEmpty();
         assertThat(variables).isNotEmpty();
         await().atMost(Duration.ofMinutes(1)).ignoreExceptions().untilAsserted(() -> {

@@ -3,6 +3,7 @@ package dev.ticketlock.sample;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.ticketlock.sample.Http.Answer;
+import java.util.List;
 import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Test;
 
@@ -44,6 +45,8 @@ class ShopTest extends RunningShop {
         assertThat(control.text("/detail")).contains("control characters");
         assertThat(negative.status()).isEqualTo(400);
         assertThat(negative.text("/detail")).startsWith("stock ");
-        assertThat(shop.send("PUT", PRODUCT + "/stock", "{}").join().status()).isEqualTo(400);
+        assertThat(List.of("{}", "{\"stock\": 1.5}", "{\"stock\": \"many\"}"))
+                .map(body -> shop.send("PUT", PRODUCT + "/stock", body).join().text("/detail"))
+                .containsOnly("stock is missing or of the wrong type");
     }
 }

@@ -2,11 +2,12 @@ package dev.ticketlock.sample.flashsale;
 
 import dev.ticketlock.sample.shop.Shop;
 import dev.ticketlock.sample.shop.StockReport;
-import jakarta.annotation.PreDestroy;
 import jakarta.validation.Valid;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import org.jspecify.annotations.Nullable;
+import org.springframework.context.event.ContextClosedEvent;
+import org.springframework.context.event.EventListener;
 import org.springframework.http.HttpStatus;
 import org.springframework.scheduling.concurrent.CustomizableThreadFactory;
 import org.springframework.web.bind.annotation.GetMapping;
@@ -63,7 +64,8 @@ class FlashSaleController {
         return sale == null ? null : sale.progress();
     }
 
-    @PreDestroy
+    /** Before the beans stop: shutdown waits for locked work, and the crowd would keep bringing more. */
+    @EventListener(ContextClosedEvent.class)
     void sendTheCrowdHome() {
         crowd.shutdownNow();
     }
