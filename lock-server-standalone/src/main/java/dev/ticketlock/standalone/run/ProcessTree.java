@@ -34,7 +34,8 @@ final class ProcessTree {
     ProcessTree(List<String> command, Map<String, String> variables) throws IOException {
         ProcessBuilder builder = new ProcessBuilder(command).inheritIO();
         builder.environment().putAll(variables);
-        builder.environment().put(MARK, id);
+        // Under another run, the command belongs to both.
+        builder.environment().merge(MARK, id, (outer, own) -> outer + "," + own);
         root = builder.start();
         known.add(root.toHandle());
     }
@@ -96,7 +97,7 @@ final class ProcessTree {
                 .distinct()
                 .flatMap(ProcessHandle::children)
                 .filter(process -> !startOf(process).isBefore(born))
-                .filter(process -> procFile(process, "environ").contains(MARK + "=" + id));
+                .filter(process -> procFile(process, "environ").contains(id));
     }
 
     private static Instant startOf(ProcessHandle process) {

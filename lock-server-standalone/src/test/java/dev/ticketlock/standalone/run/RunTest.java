@@ -18,6 +18,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -91,6 +92,18 @@ class RunTest {
             }
             assertThat(slow.awaitExit()).isEqualTo(124);
             assertThat(slow.output()).contains("Stopped the command, as its lease was about to end");
+        }
+    }
+
+    @Test
+    void aNestedRunKeepsTheMarkByWhichTheOuterOneFindsOrphans() {
+        String inner =
+                TicketLockProcess.command(
+                                "run", "--addresses=" + node.address(), "inner", "printenv", "TICKETLOCK_RUN_ID")
+                        .stream()
+                        .collect(Collectors.joining("' '", "'", "'"));
+        try (TicketLockProcess outer = run("outer", "200s", inner + " | grep -F \"$TICKETLOCK_RUN_ID,\"")) {
+            assertThat(outer.awaitExit()).as(outer::output).isZero();
         }
     }
 
