@@ -25,6 +25,13 @@ final class Admission {
         return acquires;
     }
 
+    /** A release may name many keys, and their memory is what is bounded. */
+    private static int weight(Command.Request request) {
+        return request instanceof Command.Release release
+                ? Math.max(1, release.set().size())
+                : 1;
+    }
+
     /** One connection's share. */
     final class Account {
         private int ownAcquires;
@@ -35,7 +42,7 @@ final class Admission {
             if (request instanceof Command.Acquire acquire) {
                 return admitKeys(acquire.keyCount());
             }
-            addOthers(1);
+            addOthers(weight(request));
             return true;
         }
 
@@ -43,7 +50,7 @@ final class Admission {
             if (request instanceof Command.Acquire acquire) {
                 addAcquires(-acquire.keyCount());
             } else {
-                addOthers(-1);
+                addOthers(-weight(request));
             }
         }
 
