@@ -184,7 +184,8 @@ final class Session {
         }
         try {
             current = new Connection(opened, selector, tuning.now());
-        } catch (IOException e) {
+        } catch (IOException | OutOfMemoryError e) {
+            // Native buffers can run out while the heap is fine, and the client must not stay without a connection.
             opened.transport().close();
             connector.want("a new connection failed: " + Printable.of(e));
             return;

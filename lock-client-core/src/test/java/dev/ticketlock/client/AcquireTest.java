@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.ticketlock.client.Peer.Request;
 import dev.ticketlock.protocol.ReplyFrames;
+import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -40,7 +41,7 @@ class AcquireTest extends ScriptedTest {
     void sendsNothingForABudgetThatTheLeaseCouldNeverCover() {
         Peer peer = connect();
         LockRequest hopeless = LockRequest.of("k", Duration.ofSeconds(30));
-        assertThatThrownBy(() -> client.acquire(hopeless)).isInstanceOf(InsufficientLeaseException.class);
+        assertFails(onThread(() -> client.acquire(hopeless)), InsufficientLeaseException.class);
         assertFails(client.acquireAsync(hopeless), InsufficientLeaseException.class);
         assertQuietAndOpen(peer);
     }
@@ -55,7 +56,7 @@ class AcquireTest extends ScriptedTest {
         peer.open();
         assertThat(peer.expect('A').waitSeconds()).isEqualTo(2);
         advance(1900);
-        assertThat(call).isNotDone();
+        assertPending(call);
         advance(100);
         assertFails(call, LockIndeterminateException.class);
     }
@@ -78,7 +79,7 @@ class AcquireTest extends ScriptedTest {
         CompletableFuture<Ticket> call = client.acquireAsync(request("k", 0));
         peer.expect('A');
         advance(4990);
-        assertThat(call).isNotDone();
+        assertPending(call);
         advance(10);
         assertFails(call, LockIndeterminateException.class);
         peer.expectClose();
@@ -91,7 +92,7 @@ class AcquireTest extends ScriptedTest {
         CompletableFuture<Ticket> call = client.acquireAsync(request("order:42", 2));
         until(() -> client.status().lastFailure() != null);
         advance(1990);
-        assertThat(call).isNotDone();
+        assertPending(call);
         advance(10);
         assertFails(call, LockUnavailableException.class)
                 .hasMessageContainingAll("'order:42'", "after 2 s", server.address(), "Check that")
@@ -134,7 +135,8 @@ class AcquireTest extends ScriptedTest {
     }
 
     @Test
-    void onlyRequestsOfWhichNothingLeftMoveToTheNextConnection() {
+    void onlyRequestsOfWhichNothingLeftMoveToTheNextConnection() throws IOException {
+        tuning = new Tuning(clock, 10_000, 10_000, 1);
         server.onConnect(peer -> {
             peer.greet();
             peer.acceptWithoutReading();
@@ -142,15 +144,14 @@ class AcquireTest extends ScriptedTest {
         Peer deaf = connect();
         server.onConnect(Peer::open);
         // Far more than the sockets' buffers hold.
-        int count = 600;
-        List<String> keys =
-                IntStream.range(0, 256).mapToObj("%0128d"::formatted).toList();
+        int count = 8000;
+        List<String> keys = IntStream.range(0, 16).mapToObj("%0128d"::formatted).toList();
         LockRequest large = LockRequest.of(keys, Duration.ZERO);
         List<CompletableFuture<Ticket>> calls = IntStream.range(0, count)
                 .mapToObj(i -> client.acquireAsync(large))
                 .toList();
         advance(1000);
-        deaf.close();
+        deaf.stopSending();
 
         Peer next = server.next();
         List<Long> withdrawn = new ArrayList<>();
@@ -165,13 +166,14 @@ class AcquireTest extends ScriptedTest {
             }
         }
         int sent = withdrawn.size();
-        assertThat(sent).isBetween(1, count - 1);
-        assertThat(withdrawn)
-                .hasSameElementsAs(LongStream.rangeClosed(1, sent).boxed().toList());
+        int arrived = deaf.countAcquires();
+        assertThat(sent).isBetween(arrived, arrived + 1).isLessThan(count);
+        assertThat(withdrawn.stream().sorted().toList())
+                .isEqualTo(LongStream.rangeClosed(1, sent).boxed().toList());
         assertThat(moved)
                 .isEqualTo(LongStream.rangeClosed(sent + 1, count).boxed().toList());
         assertFails(calls.get(sent - 1), LockIndeterminateException.class);
-        assertThat(calls.get(sent)).isNotDone();
+        assertPending(calls.get(sent));
     }
 
     @Test

@@ -1,6 +1,5 @@
 package dev.ticketlock.client;
 
-import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.ticketlock.protocol.AuthToken;
@@ -71,7 +70,7 @@ class AuthenticationTest extends ScriptedTest {
             start();
             CompletableFuture<Ticket> call = client.acquireAsync(request("k"));
             until(() -> electing.accepted.get() >= 3);
-            assertThat(call).isNotDone();
+            assertPending(call);
         }
     }
 

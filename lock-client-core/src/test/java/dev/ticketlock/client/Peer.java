@@ -134,6 +134,21 @@ final class Peer implements RequestFrames.Handler {
         mayRead.countDown();
     }
 
+    void stopSending() throws IOException {
+        echoing = false;
+        socket.shutdownOutput();
+    }
+
+    /** Starts to read, and counts the whole acquires up to the end of the connection. */
+    int countAcquires() {
+        mayRead.countDown();
+        int count = 0;
+        for (Request request; (request = ScriptedServer.take(requests, "the end")) != END; ) {
+            count += request.op() == 'A' ? 1 : 0;
+        }
+        return count;
+    }
+
     void readUntilClosed() throws IOException, InterruptedException {
         mayRead.await();
         ByteBuffer in = ByteBuffer.allocate(64 * 1024);

@@ -52,7 +52,7 @@ class ReleaseTest extends ScriptedTest {
             server.next().expect('R');
         }
         advance(990);
-        assertThat(result).isNotDone();
+        assertPending(result);
         advance(10);
         assertThat(resultOf(result)).isEqualTo(ReleaseResult.UNCONFIRMED);
         assertThat(client.status().unconfirmedReleases()).isOne();
@@ -152,7 +152,7 @@ class ReleaseTest extends ScriptedTest {
         peer.confirm(peer.expect('W'));
         assertFails(client.acquireAsync(request("late")), LockUnavailableException.class);
         advance(500);
-        assertThat(closed).isNotDone();
+        assertPending(closed);
         peer.confirm(release);
         resultOf(closed);
         peer.expectClose();

@@ -1,5 +1,6 @@
 package dev.ticketlock.client;
 
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.SECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowable;
@@ -7,6 +8,7 @@ import static org.assertj.core.api.Assertions.catchThrowable;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
+import java.util.concurrent.TimeoutException;
 import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 import org.assertj.core.api.AbstractThrowableAssert;
@@ -123,6 +125,11 @@ abstract class ScriptedTest {
 
     static <T> T resultOf(CompletableFuture<T> future) {
         return future.copy().orTimeout(PATIENCE.toSeconds(), SECONDS).join();
+    }
+
+    /** Allows for a result that is on its way to the callback thread. */
+    static void assertPending(CompletableFuture<?> future) {
+        assertThat(catchThrowable(() -> future.get(50, MILLISECONDS))).isInstanceOf(TimeoutException.class);
     }
 
     static AbstractThrowableAssert<?, ?> assertFails(CompletableFuture<?> future, Class<? extends LockException> type) {

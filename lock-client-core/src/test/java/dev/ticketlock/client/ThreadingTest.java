@@ -38,7 +38,7 @@ class ThreadingTest extends ScriptedTest {
         });
         serve(peer, 2);
         assertQuietAndOpen(peer);
-        assertThat(blocked).isNotDone();
+        assertPending(blocked);
         gate.complete(null);
         resultOf(blocked);
     }
