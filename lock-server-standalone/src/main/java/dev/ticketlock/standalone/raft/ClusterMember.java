@@ -229,8 +229,6 @@ final class ClusterMember implements NodeMode, TableStateMachine.Observer {
 
     @Override
     public void drain() {
-        // Never resumed: a member that is stopping does not serve again, even if it is elected.
-        commandLog.suspend();
         RaftMember started = raft;
         if (started != null && started.node().ledTerm().isPresent()) {
             try {
@@ -239,6 +237,8 @@ final class ClusterMember implements NodeMode, TableStateMachine.Observer {
                 log.warn("Stopping without a successor: {}", e.getMessage());
             }
         }
+        // Never resumed: a member that is stopping does not serve again, even if it is elected.
+        commandLog.suspend();
     }
 
     @Override

@@ -11,6 +11,7 @@ import org.slf4j.LoggerFactory;
 
 /** Calls one member, from any thread. It keeps one link between calls, and logs each outage once. */
 final class PeerClient {
+    static final Duration WARM_PERIOD = Duration.ofSeconds(1);
     private static final Logger log = LoggerFactory.getLogger(PeerClient.class);
     // Shorter than the other end's patience, so that a kept link has not been closed for idleness.
     private static final Duration KEEP_IDLE = PeerListener.IDLE_TIMEOUT.dividedBy(3);
@@ -20,6 +21,7 @@ final class PeerClient {
     private final PeerSockets sockets;
     private final AtomicReference<@Nullable PeerLink> idle = new AtomicReference<>();
     private final AtomicBoolean failing = new AtomicBoolean();
+    private volatile long lastCallNanos = System.nanoTime() - WARM_PERIOD.toNanos();
 
     PeerClient(MemberId member, Address address, PeerSockets sockets) {
         this.member = member;
@@ -31,7 +33,19 @@ final class PeerClient {
         return address;
     }
 
+    /** Keeps a link open while nothing else does: a first TLS handshake can take longer than a candidate waits. */
+    void keepWarm() {
+        if (System.nanoTime() - lastCallNanos >= WARM_PERIOD.toNanos()) {
+            try {
+                call(PeerMessage.ofText(PeerMessage.Kind.PING, ""), WARM_PERIOD.multipliedBy(2));
+            } catch (IOException e) {
+                log.debug("Member {} does not answer: {}", member.name(), PeerSockets.explain(e));
+            }
+        }
+    }
+
     PeerMessage call(PeerMessage request, Duration timeout) throws IOException {
+        lastCallNanos = System.nanoTime();
         PeerLink link = idle.getAndSet(null);
         try {
             if (link == null || !link.isOpen()) {

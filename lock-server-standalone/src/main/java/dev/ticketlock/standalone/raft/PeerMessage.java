@@ -15,6 +15,7 @@ record PeerMessage(Kind kind, ByteString body) {
         APPEND_ENTRIES('A'),
         INSTALL_SNAPSHOT('S'),
         START_ELECTION('E'),
+        PING('P'),
         LIST_MEMBERS('L'),
         ADD_MEMBER('+'),
         REMOVE_MEMBER('-'),

@@ -27,6 +27,7 @@ final class PeerService {
             return switch (request.kind()) {
                 case REQUEST_VOTE, APPEND_ENTRIES, INSTALL_SNAPSHOT, START_ELECTION ->
                     new PeerMessage(Kind.ANSWER, callRaft(request).toByteString());
+                case PING -> PeerMessage.ofText(Kind.ANSWER, "");
                 default -> PeerMessage.ofText(Kind.ANSWER, membership.perform(request.kind(), request.text()));
             };
         } catch (IOException | OperatorException e) {

@@ -4,7 +4,12 @@ import org.apache.ratis.server.RaftServer;
 
 /** The parts of a member that exist only once it knows its cluster and Ratis runs. */
 record RaftMember(
-        RaftNode node, TableStateMachine machine, ClusterView view, Membership membership, PeerService service) {
+        RaftNode node,
+        RaftTransport transport,
+        TableStateMachine machine,
+        ClusterView view,
+        Membership membership,
+        PeerService service) {
 
     static RaftMember start(
             ClusterSettings settings,
@@ -21,6 +26,11 @@ record RaftMember(
         ClusterView view = new ClusterView(division, machine, transport);
         Membership membership = new Membership(node, view, commandLog, transport, sockets, directory.founders());
         return new RaftMember(
-                node, machine, view, membership, new PeerService(division.getRaftServer(), membership, directory));
+                node,
+                transport,
+                machine,
+                view,
+                membership,
+                new PeerService(division.getRaftServer(), membership, directory));
     }
 }

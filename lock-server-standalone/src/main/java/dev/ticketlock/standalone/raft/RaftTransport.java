@@ -61,6 +61,15 @@ final class RaftTransport implements RaftServerRpc, ServerFactory {
         return client;
     }
 
+    void keepWarm(Collection<RaftPeer> members) {
+        for (RaftPeer member : members) {
+            PeerClient client = clients.get(member.getId());
+            if (client != null && !member.getId().equals(directory.id().raftId())) {
+                client.keepWarm();
+            }
+        }
+    }
+
     /** A founder is dialled where this node's options say, if they name it; any other where it was added. */
     Address addressOf(RaftPeer peer) {
         MemberId member = MemberId.of(peer.getId());

@@ -18,6 +18,7 @@ final class Upkeep implements AutoCloseable {
 
     private final ScheduledThreadPoolExecutor leadership = executor("leadership");
     private final ScheduledThreadPoolExecutor slowWork = executor("upkeep");
+    private final ScheduledThreadPoolExecutor links = executor("peer-links");
     private final Consumer<String> fatal;
     private volatile Runnable review = () -> {};
     private CompletableFuture<?> snapshot = CompletableFuture.completedFuture(null);
@@ -36,6 +37,10 @@ final class Upkeep implements AutoCloseable {
             }
         });
         repeat(leadership, REVIEW_PERIOD, review);
+        repeat(
+                links,
+                PeerClient.WARM_PERIOD,
+                guarded(() -> raft.transport().keepWarm(raft.view().members())));
         repeat(slowWork, RECORD_PERIOD, guarded(() -> directory.record(node.stored())));
         repeat(slowWork, REVIEW_PERIOD, guarded(() -> {
             if (snapshot.isDone() && raft.machine().isSnapshotDue(snapshotBytes)) {
@@ -74,6 +79,7 @@ final class Upkeep implements AutoCloseable {
     @Override
     public void close() {
         leadership.shutdown();
+        links.shutdownNow();
         slowWork.shutdown();
         try {
             slowWork.awaitTermination(STOP_TIMEOUT.toMillis(), TimeUnit.MILLISECONDS);
