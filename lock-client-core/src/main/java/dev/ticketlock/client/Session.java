@@ -230,6 +230,7 @@ final class Session {
             alarm.ringBy(closingSince + LAST_WITHDRAWALS);
         } else if (releases.isEmpty() || now >= closingSince + Release.TIME_ALLOWED) {
             finished = true;
+            health.droppedCompensations.addAndGet(compensations.withdrawalsInFlight());
             releases.expire(Long.MAX_VALUE);
             connections.forEach(Connection::close);
             connections.clear();

@@ -177,6 +177,18 @@ class WithdrawalTest extends ScriptedTest {
     }
 
     @Test
+    void aWithdrawalThatClosingGivesUpOnIsCounted() {
+        Peer peer = connect();
+        client.acquireAsync(request("k"));
+        peer.expect('A');
+        CompletableFuture<Void> closed = closeOnThread();
+        peer.expect('W');
+        clock.nanos.addAndGet(Durations.SECOND);
+        resultOf(closed);
+        assertThat(client.status().droppedCompensations()).isOne();
+    }
+
+    @Test
     void aWithdrawalIsForgottenOnceAnyLeaseWouldBeOver() {
         Peer first = connect();
         CompletableFuture<Ticket> lost = client.acquireAsync(request("k"));
