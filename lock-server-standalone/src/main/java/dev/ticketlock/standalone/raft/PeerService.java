@@ -13,12 +13,14 @@ import org.apache.ratis.thirdparty.com.google.protobuf.MessageLite;
 /** Answers other members' requests. */
 final class PeerService {
     private final RaftServerProtocol raft;
+    private final ClusterView view;
     private final Membership membership;
     private final MemberDirectory directory;
 
-    PeerService(RaftServerProtocol raft, Membership membership, MemberDirectory directory) {
+    PeerService(RaftServerProtocol raft, ClusterView view, Membership membership, MemberDirectory directory) {
         this.directory = directory;
         this.raft = raft;
+        this.view = view;
         this.membership = membership;
     }
 
@@ -44,8 +46,18 @@ final class PeerService {
                 yield vote;
             }
             case APPEND_ENTRIES -> raft.appendEntries(AppendEntriesRequestProto.parseFrom(request.body()));
-            case INSTALL_SNAPSHOT -> raft.installSnapshot(InstallSnapshotRequestProto.parseFrom(request.body()));
+            case INSTALL_SNAPSHOT -> installSnapshot(InstallSnapshotRequestProto.parseFrom(request.body()));
             default -> raft.startLeaderElection(StartLeaderElectionRequestProto.parseFrom(request.body()));
         };
+    }
+
+    /** Ratis adopts a chunk's list of members even as it refuses the chunk for coming from a deposed leader. */
+    private MessageLite installSnapshot(InstallSnapshotRequestProto chunk) throws IOException {
+        return raft.installSnapshot(
+                chunk.getLeaderTerm() < view.term()
+                        ? chunk.toBuilder()
+                                .clearLastRaftConfigurationLogEntryProto()
+                                .build()
+                        : chunk);
     }
 }

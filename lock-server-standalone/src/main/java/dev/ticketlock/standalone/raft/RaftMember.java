@@ -31,6 +31,6 @@ record RaftMember(
                 machine,
                 view,
                 membership,
-                new PeerService(division.getRaftServer(), membership, directory));
+                new PeerService(division.getRaftServer(), view, membership, directory));
     }
 }
