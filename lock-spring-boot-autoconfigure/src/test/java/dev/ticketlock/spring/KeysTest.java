@@ -44,6 +44,8 @@ class KeysTest {
 
     public record Line(String sku) {}
 
+    private record Wrapper(Object part) {}
+
     @Component("tenants")
     public static class Tenants {
         private final AtomicInteger calls = new AtomicInteger();
@@ -130,6 +132,7 @@ class KeysTest {
         assertThat(keyed.withFallback(null)).containsExactly("order:none");
         assertThat(keyed.formatted("a", 1)).containsExactly("a/1");
         assertThat(keyed.property(new Order(5L, List.of()))).containsExactly("order:5");
+        assertThat(keyed.keyOnly(new Wrapper("ann@1f"))).containsExactly("Wrapper[part=ann@1f]");
         assertThat(keyed.root(3)).containsExactly("root:3:Keyed");
         assertThat(template.execute("A-17", LockOptions.named("stock"), Ticket::keys))
                 .containsExactly("stock:A-17");
@@ -174,6 +177,8 @@ class KeysTest {
                 arguments(Optional.empty(), "null"),
                 arguments(new Object(), "toString"),
                 arguments(new Object() {}, "toString"),
+                arguments(new Wrapper(new Object()), "toString"),
+                arguments(new Wrapper(new Wrapper(new byte[] {1, 2})), "toString"),
                 arguments(Map.of(1, 2), "cannot be part of"),
                 arguments(new byte[] {1, 2}, "cannot be part of"),
                 arguments("a\nb", "control character"),

@@ -1,6 +1,7 @@
 package dev.ticketlock.spring.internal;
 
 import dev.ticketlock.client.InvalidLockKeyException;
+import java.lang.reflect.Modifier;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.Collections;
@@ -8,9 +9,12 @@ import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.springframework.util.ObjectUtils;
+import org.springframework.util.ReflectionUtils;
 
 /** The text that a value puts into a key. It refuses values whose text would not name one thing on every instance. */
 public final class KeyText {
+    private static final int MAX_DEPTH = 3;
+
     private KeyText() {}
 
     /** Throws {@link InvalidLockKeyException} for null, a container, and an object that prints its identity. */
@@ -36,7 +40,9 @@ public final class KeyText {
             throw new InvalidLockKeyException(
                     "A null reached the lock key. If null is expected, give it a text, as in (#id ?: 'none')");
         }
-        refuseIdentity(value.getClass(), text);
+        if (text.indexOf('@') >= 0) {
+            refuseIdentity(value, text, 0);
+        }
         return text;
     }
 
@@ -55,15 +61,24 @@ public final class KeyText {
     }
 
     /** Judges the text and not the class, as a proxy overrides toString only to pass it on. */
-    private static void refuseIdentity(Class<?> type, String text) {
-        if (text.indexOf('@') < 0) {
-            return;
-        }
-        for (Class<?> ancestor = type; ancestor != null; ancestor = ancestor.getSuperclass()) {
-            if (text.startsWith(ancestor.getName() + '@')) {
-                throw new InvalidLockKeyException(ancestor.getName() + " has no toString of its own, so equal values"
-                        + " would get different locks. Use one of its properties as the key");
+    private static void refuseIdentity(Object value, String text, int depth) {
+        for (Class<?> ancestor = value.getClass(); ancestor != null; ancestor = ancestor.getSuperclass()) {
+            if (text.contains(ancestor.getName() + '@')) {
+                throw new InvalidLockKeyException(ancestor.getTypeName() + " has no toString of its own, so equal"
+                        + " values would get different locks. Use one of its properties as the key");
             }
+        }
+        // A record, like most generated toString methods, prints its fields.
+        if (depth < MAX_DEPTH) {
+            ReflectionUtils.doWithFields(
+                    value.getClass(),
+                    field -> {
+                        Object part = field.get(value);
+                        if (part != null) {
+                            refuseIdentity(part, text, depth + 1);
+                        }
+                    },
+                    field -> !Modifier.isStatic(field.getModifiers()) && field.trySetAccessible());
         }
     }
 }
