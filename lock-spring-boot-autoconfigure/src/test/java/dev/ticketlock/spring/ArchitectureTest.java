@@ -44,7 +44,7 @@ class ArchitectureTest {
                 .that()
                 .resideInAnyPackage(CORE)
                 .and()
-                .doNotHaveSimpleName("AbandonedWork")
+                .haveNameNotMatching(".*[.](Abandoned|Leftover)Work")
                 .should()
                 .dependOnClassesThat()
                 .resideInAnyPackage(

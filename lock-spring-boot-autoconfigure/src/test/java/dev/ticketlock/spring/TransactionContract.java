@@ -275,6 +275,35 @@ abstract class TransactionContract {
     }
 
     @Test
+    void whatAListenerWritesOnTheFinishedConnectionIsCommittedBeforeTheRelease() {
+        List<Boolean> committed = new ArrayList<>();
+        Runnable writeAndLook = () -> {
+            String note = UUID.randomUUID().toString();
+            shapes.required(key, () -> database.write(note));
+            committed.add(database.hasCommitted(note));
+        };
+        TransactionSynchronization listener = new TransactionSynchronization() {
+            @Override
+            public void afterCommit() {
+                writeAndLook.run();
+            }
+
+            @Override
+            public void afterCompletion(int status) {
+                writeAndLook.run();
+            }
+        };
+        inTransaction(() -> TransactionSynchronizationManager.registerSynchronization(listener));
+        new TransactionTemplate(manager).executeWithoutResult(status -> {
+            TransactionSynchronizationManager.registerSynchronization(listener);
+            database.write(key);
+            status.setRollbackOnly();
+        });
+        assertThat(committed).containsExactly(true, true, true);
+        assertThat(database.hasCommitted(key)).isFalse();
+    }
+
+    @Test
     void anAfterCommitListenerCanTakeTheKeyThatItsTransactionHad() {
         inTransaction(() -> {
             events.publishEvent(new AfterCommit(() -> shapes.requiresNew(key, () -> write(key))));

@@ -81,9 +81,10 @@ public final class ThreadBoundCall {
     }
 
     private <E extends Throwable> @Nullable Object runBound(Body<E> body) throws E {
+        LeftoverWork leftovers = LeftoverWork.under(scope);
         BoundScopes.bind(scope);
         scope.traces().tell(LockTrace::bodyEntered);
-        try {
+        try (leftovers) {
             return body.run(scope.ticket());
         } finally {
             BoundScopes.unbind(scope);

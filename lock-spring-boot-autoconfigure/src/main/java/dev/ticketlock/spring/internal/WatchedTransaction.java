@@ -44,6 +44,9 @@ public final class WatchedTransaction {
     private final Map<Object, Object> attributes = new HashMap<>();
     private volatile State state = State.ACTIVE;
     private boolean synchronizationSuspended;
+    /** The database has certainly committed it, or certainly rolled it back. */
+    private boolean settled;
+
     private @Nullable RuntimeException veto;
 
     private WatchedTransaction(
@@ -138,6 +141,19 @@ public final class WatchedTransaction {
                 && manager == plan.transactionManager()
                 && (own.getPropagationBehavior() == TransactionDefinition.PROPAGATION_REQUIRES_NEW
                         || own.getPropagationBehavior() == TransactionDefinition.PROPAGATION_NOT_SUPPORTED);
+    }
+
+    /** Whether it is over, and the body of this call would still use its JDBC connection. */
+    boolean lingersFor(LockPlan plan) {
+        return settled
+                && resourceFactory instanceof DataSource
+                && TransactionSynchronizationManager.getResource(resourceFactory) == resource
+                && !willBeSuspendedBy(plan);
+    }
+
+    @Nullable
+    Object resource() {
+        return resource;
     }
 
     void relyOn(LockScope scope) {
@@ -243,7 +259,13 @@ public final class WatchedTransaction {
         }
 
         @Override
+        public void afterCommit() {
+            settled = true;
+        }
+
+        @Override
         public void afterCompletion(int outcome) {
+            settled = outcome != STATUS_UNKNOWN;
             complete(outcome, null);
         }
     }
