@@ -19,10 +19,12 @@ import java.nio.channels.SelectionKey;
 import java.nio.channels.Selector;
 import java.nio.channels.SocketChannel;
 import java.util.Objects;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.SSLException;
 import javax.net.ssl.SSLHandshakeException;
+import javax.net.ssl.SSLParameters;
 import org.jspecify.annotations.Nullable;
 
 /** One attempt to connect and shake hands. It blocks, so only the connector's thread makes one. */
@@ -38,6 +40,7 @@ final class Dial extends UnexpectedReplies {
     private final long timeoutNanos;
     private final @Nullable AuthToken token;
     private final @Nullable SSLContext sslContext;
+    private final Consumer<SSLParameters> sslParameters;
     private final ByteBuffer in =
             ByteBuffer.allocate(2 * Protocol.MAX_FRAME_BYTES).flip();
     private long startedAt;
@@ -49,6 +52,7 @@ final class Dial extends UnexpectedReplies {
         this.timeoutNanos = timeoutNanos;
         this.token = ask(settings.authToken(), "auth token");
         this.sslContext = ask(settings.sslContext(), "SSLContext");
+        this.sslParameters = settings.sslParameters();
     }
 
     /** Throws {@link LockAuthenticationException} if either side does not accept the other. */
@@ -64,8 +68,9 @@ final class Dial extends UnexpectedReplies {
             while (!socket.finishConnect()) {
                 await(key, SelectionKey.OP_CONNECT);
             }
-            Transport transport =
-                    sslContext == null ? new Transport(socket) : new TlsTransport(socket, sslContext, server);
+            Transport transport = sslContext == null
+                    ? new Transport(socket)
+                    : new TlsTransport(socket, sslContext, sslParameters, server);
             shakeHands(transport, key);
             opened = connectionId != 0;
             return opened ? new Opened(server, transport, connectionId) : new Moved(leader);

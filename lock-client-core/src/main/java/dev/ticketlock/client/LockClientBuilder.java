@@ -7,8 +7,10 @@ import java.util.Arrays;
 import java.util.Collection;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import javax.net.ssl.SSLContext;
+import javax.net.ssl.SSLParameters;
 import org.jspecify.annotations.Nullable;
 
 /** Configures a {@link LockClient}. Only the addresses are required. */
@@ -16,6 +18,7 @@ public final class LockClientBuilder {
     private List<Address> addresses = List.of();
     private @Nullable Supplier<AuthToken> authToken;
     private @Nullable Supplier<SSLContext> sslContext;
+    private Consumer<SSLParameters> sslParameters = parameters -> {};
 
     LockClientBuilder() {}
 
@@ -68,6 +71,16 @@ public final class LockClientBuilder {
     }
 
     /**
+     * Adjusts each TLS connection before its handshake, to limit protocols or cipher suites, for example. It runs on the
+     * client's connecting thread. It neither turns on TLS, which {@link #sslContext} does, nor turns off host name
+     * verification.
+     */
+    public LockClientBuilder sslParameters(Consumer<SSLParameters> customizer) {
+        this.sslParameters = Objects.requireNonNull(customizer, "customizer");
+        return this;
+    }
+
+    /**
      * Makes the client, which connects in the background. A server that is down is no error here.
      *
      * @throws IllegalArgumentException if no address was given
@@ -80,7 +93,7 @@ public final class LockClientBuilder {
         if (addresses.isEmpty()) {
             throw new IllegalArgumentException("A lock client needs at least one address, such as localhost:5225");
         }
-        return NioLockClient.start(new ClientSettings(addresses, authToken, sslContext), tuning);
+        return NioLockClient.start(new ClientSettings(addresses, authToken, sslContext, sslParameters), tuning);
     }
 
     private static Address serverAddress(String text) {

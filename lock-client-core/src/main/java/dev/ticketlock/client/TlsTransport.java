@@ -5,6 +5,7 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.ClosedChannelException;
 import java.nio.channels.SocketChannel;
+import java.util.function.Consumer;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.SSLEngine;
 import javax.net.ssl.SSLParameters;
@@ -17,11 +18,12 @@ import tlschannel.TlsChannel;
 final class TlsTransport extends Transport {
     private final TlsChannel tls;
 
-    TlsTransport(SocketChannel socket, SSLContext context, Address server) {
+    TlsTransport(SocketChannel socket, SSLContext context, Consumer<SSLParameters> customizer, Address server) {
         super(socket);
         SSLEngine engine = context.createSSLEngine(server.host(), server.port());
         engine.setUseClientMode(true);
         SSLParameters parameters = engine.getSSLParameters();
+        customizer.accept(parameters);
         parameters.setEndpointIdentificationAlgorithm("HTTPS");
         engine.setSSLParameters(parameters);
         this.tls = ClientTlsChannel.newBuilder(socket, engine)

@@ -5,8 +5,8 @@ import dev.ticketlock.client.LockClientBuilder;
 import dev.ticketlock.protocol.AuthToken;
 import dev.ticketlock.spring.internal.LockConfigurationException;
 import java.util.Objects;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
+import java.util.function.Supplier;
+import javax.net.ssl.SSLParameters;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnMissingBean;
@@ -14,6 +14,7 @@ import org.springframework.boot.context.properties.EnableConfigurationProperties
 import org.springframework.boot.ssl.DefaultSslBundleRegistry;
 import org.springframework.boot.ssl.SslBundle;
 import org.springframework.boot.ssl.SslBundles;
+import org.springframework.boot.ssl.SslOptions;
 import org.springframework.context.annotation.Bean;
 import org.springframework.core.io.ResourceLoader;
 import org.springframework.util.ClassUtils;
@@ -24,7 +25,6 @@ import org.springframework.util.StringUtils;
 @ConditionalOnMissingBean(LockClient.class)
 @EnableConfigurationProperties(TicketLockProperties.class)
 public final class LockClientAutoConfiguration {
-    private static final Logger log = LoggerFactory.getLogger(LockClientAutoConfiguration.class);
 
     private static final String HOW_TO_CHOOSE = """
             Set ticketlock.addresses to your lock server, and use the embedded one only in a profile for development:
@@ -100,18 +100,27 @@ public final class LockClientAutoConfiguration {
             return;
         }
         try {
-            bundle.createSslContext();
-        } catch (IllegalStateException e) {
+            // An engine refuses the names that it does not know.
+            SSLParameters parameters = new SSLParameters();
+            apply(bundle.getOptions(), parameters);
+            bundle.createSslContext().createSSLEngine().setSSLParameters(parameters);
+        } catch (IllegalStateException | IllegalArgumentException e) {
             throw new LockConfigurationException(
                     "The SSL bundle for the lock server cannot be loaded: " + e.getMessage(),
                     "Correct the bundle that ticketlock.ssl.bundle names",
                     e);
         }
-        if (bundle.getOptions().isSpecified()) {
-            log.warn("The lock client takes only keys and trust from its SSL bundle. For protocols and ciphers, set"
-                    + " the system properties jdk.tls.client.protocols and jdk.tls.client.cipherSuites");
+        Supplier<SslBundle> current = () -> Objects.requireNonNull(details.getSslBundle(), "The SSL bundle has gone");
+        builder.sslContext(() -> current.get().createSslContext())
+                .sslParameters(parameters -> apply(current.get().getOptions(), parameters));
+    }
+
+    private static void apply(SslOptions options, SSLParameters parameters) {
+        if (options.getEnabledProtocols() != null) {
+            parameters.setProtocols(options.getEnabledProtocols());
         }
-        builder.sslContext(() -> Objects.requireNonNull(details.getSslBundle(), "The SSL bundle has gone")
-                .createSslContext());
+        if (options.getCiphers() != null) {
+            parameters.setCipherSuites(options.getCiphers());
+        }
     }
 }

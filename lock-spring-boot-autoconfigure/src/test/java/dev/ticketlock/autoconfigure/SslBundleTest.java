@@ -11,12 +11,20 @@ import dev.ticketlock.spring.LockOptions;
 import dev.ticketlock.spring.LockTemplate;
 import dev.ticketlock.testing.FaultyProxy;
 import dev.ticketlock.testing.TestCertificates;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.List;
 import javax.net.ssl.SSLContext;
+import javax.net.ssl.SSLSession;
+import javax.net.ssl.SSLSocket;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.springframework.boot.autoconfigure.AutoConfigurations;
 import org.springframework.boot.autoconfigure.ssl.SslAutoConfiguration;
 import org.springframework.boot.test.context.runner.ApplicationContextRunner;
@@ -78,6 +86,35 @@ class SslBundleTest {
                             .ignoreException(LockAuthenticationException.class)
                             .until(() -> locks(context));
                 });
+    }
+
+    @ParameterizedTest
+    @CsvSource({"enabled-protocols, TLSv1.2", "ciphers, TLS_CHACHA20_POLY1305_SHA256"})
+    void appliesTheBundlesOptions(String option, String value) throws IOException {
+        writePem(authority);
+        ApplicationContextRunner withPem = app.withPropertyValues(
+                pem("keystore.certificate", "certificate.pem"),
+                pem("keystore.private-key", "key.pem"),
+                pem("truststore.certificate", "authority.pem"));
+        String property = "spring.ssl.bundle.pem.locks.options." + option + "=";
+
+        try (ServerSocket port =
+                serverContext.getServerSocketFactory().createServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+            port.setSoTimeout(20_000);
+            withPem.withPropertyValues(property + value, "ticketlock.addresses=127.0.0.1:" + port.getLocalPort())
+                    .run(context -> {
+                        // On a busy machine the client may give up an attempt, and make another.
+                        await().atMost(Duration.ofSeconds(30)).untilAsserted(() -> {
+                            try (SSLSocket accepted = (SSLSocket) port.accept()) {
+                                SSLSession agreed = accepted.getSession();
+                                assertThat(List.of(agreed.getProtocol(), agreed.getCipherSuite()))
+                                        .contains(value);
+                            }
+                        });
+                    });
+        }
+        assertThat(Apps.refusal(withPem.withPropertyValues(property + "misspelt")))
+                .hasMessageContainingAll("misspelt", "ticketlock.ssl.bundle");
     }
 
     @Test
