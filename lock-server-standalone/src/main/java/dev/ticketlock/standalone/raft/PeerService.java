@@ -7,20 +7,22 @@ import org.apache.ratis.proto.RaftProtos.AppendEntriesRequestProto;
 import org.apache.ratis.proto.RaftProtos.InstallSnapshotRequestProto;
 import org.apache.ratis.proto.RaftProtos.RequestVoteRequestProto;
 import org.apache.ratis.proto.RaftProtos.StartLeaderElectionRequestProto;
+import org.apache.ratis.server.DivisionInfo;
+import org.apache.ratis.server.RaftServer;
 import org.apache.ratis.server.protocol.RaftServerProtocol;
 import org.apache.ratis.thirdparty.com.google.protobuf.MessageLite;
 
 /** Answers other members' requests. */
 final class PeerService {
+    private final RaftServer.Division division;
     private final RaftServerProtocol raft;
-    private final ClusterView view;
     private final Membership membership;
     private final MemberDirectory directory;
 
-    PeerService(RaftServerProtocol raft, ClusterView view, Membership membership, MemberDirectory directory) {
+    PeerService(RaftServer.Division division, Membership membership, MemberDirectory directory) {
         this.directory = directory;
-        this.raft = raft;
-        this.view = view;
+        this.division = division;
+        this.raft = division.getRaftServer();
         this.membership = membership;
     }
 
@@ -51,13 +53,19 @@ final class PeerService {
         };
     }
 
-    /** Ratis adopts a chunk's list of members even as it refuses the chunk for coming from a deposed leader. */
-    private MessageLite installSnapshot(InstallSnapshotRequestProto chunk) throws IOException {
-        return raft.installSnapshot(
-                chunk.getLeaderTerm() < view.term()
-                        ? chunk.toBuilder()
-                                .clearLastRaftConfigurationLogEntryProto()
-                                .build()
-                        : chunk);
+    /**
+     * Ratis drops its list of members before it adopts the one that comes with a snapshot. It does so outside its lock,
+     * where an election would run among the wrong members or stop the node, and even for a leader that it has refused.
+     * A leader that is turned down here sends a heartbeat next, which settles who follows whom.
+     */
+    private MessageLite installSnapshot(InstallSnapshotRequestProto request) throws IOException {
+        synchronized (division) {
+            DivisionInfo info = division.getInfo();
+            // In any other role, Ratis would wait here for a thread that needs this lock.
+            if (!info.isFollower() || info.getCurrentTerm() != request.getLeaderTerm()) {
+                throw new IOException("this member is not a follower in term " + request.getLeaderTerm());
+            }
+            return raft.installSnapshot(request);
+        }
     }
 }

@@ -26,11 +26,6 @@ record RaftMember(
         ClusterView view = new ClusterView(division, machine, transport);
         Membership membership = new Membership(node, view, commandLog, transport, sockets, directory.founders());
         return new RaftMember(
-                node,
-                transport,
-                machine,
-                view,
-                membership,
-                new PeerService(division.getRaftServer(), view, membership, directory));
+                node, transport, machine, view, membership, new PeerService(division, membership, directory));
     }
 }

@@ -6,10 +6,8 @@ import static org.assertj.core.api.InstanceOfAssertFactories.LIST;
 import dev.ticketlock.protocol.Address;
 import dev.ticketlock.standalone.raft.PeerMessage.Kind;
 import java.io.IOException;
-import org.apache.ratis.proto.RaftProtos.InstallSnapshotReplyProto;
 import org.apache.ratis.proto.RaftProtos.InstallSnapshotRequestProto;
 import org.apache.ratis.proto.RaftProtos.InstallSnapshotRequestProto.SnapshotChunkProto;
-import org.apache.ratis.proto.RaftProtos.InstallSnapshotResult;
 import org.apache.ratis.proto.RaftProtos.LogEntryProto;
 import org.apache.ratis.proto.RaftProtos.RaftConfigurationProto;
 import org.apache.ratis.proto.RaftProtos.RaftRpcRequestProto;
@@ -42,8 +40,7 @@ class DeposedLeaderTest extends ClusterTest {
                 PeerLink link = sockets.dial(peerAddress(receiver))) {
             PeerMessage answer =
                     link.call(new PeerMessage(Kind.INSTALL_SNAPSHOT, chunk.toByteString()), TestCluster.PATIENCE);
-            assertThat(InstallSnapshotReplyProto.parseFrom(answer.body()).getResult())
-                    .isEqualTo(InstallSnapshotResult.NOT_LEADER);
+            assertThat(answer.text()).contains("not a follower in term");
         }
 
         assertThat(receiver.mode().status()).extractingByKey("members", LIST).hasSize(3);
