@@ -22,6 +22,7 @@ final class FaultRun {
     private final Path directory;
     private final long seed;
     private final List<String> troubles = new ArrayList<>();
+    private Duration played = Duration.ZERO;
     private long largestDataBytes;
 
     FaultRun(Path directory, long seed) {
@@ -31,12 +32,11 @@ final class FaultRun {
 
     /** Plays one whole round, and goes on until the duration is over. */
     Report play(int nodes, Duration duration) throws IOException {
-        Duration played = Duration.ZERO;
         try (HistoryFile history = new HistoryFile(directory, CONTROLLER);
                 Testbed testbed = new Testbed(directory, nodes, seed, history)) {
             // What happened before a failure may explain it, so the history is checked all the same.
             try {
-                played = injectFaults(testbed, duration, history);
+                injectFaults(testbed, duration, history);
             } catch (RuntimeException failure) {
                 troubles.add("The schedule stopped: " + failure);
             }
@@ -52,25 +52,24 @@ final class FaultRun {
         return new Report(played, events, Checker.check(events), troubles, largestDataBytes);
     }
 
-    private Duration injectFaults(Testbed testbed, Duration duration, Consumer<Event> history) {
+    private void injectFaults(Testbed testbed, Duration duration, Consumer<Event> history) {
         testbed.awaitHealth(System.nanoTime());
-        long start = System.nanoTime();
         Schedule schedule = new Schedule(seed);
         schedule.nextRound().forEach(step -> inject(step, testbed, history));
-        while (System.nanoTime() - start < duration.toNanos()) {
+        while (played.compareTo(duration) < 0) {
             for (Schedule.Step step : schedule.nextRound()) {
-                if (System.nanoTime() - start < duration.toNanos()) {
+                if (played.compareTo(duration) < 0) {
                     inject(step, testbed, history);
                 }
             }
         }
-        return Duration.ofNanos(System.nanoTime() - start);
     }
 
     @SuppressWarnings("JavaTimeDefaultTimeZone") // As in the servers' logs.
     private void inject(Schedule.Step step, Testbed testbed, Consumer<Event> history) {
         String kind = step.kind().label();
         System.out.printf("%tT.%<tL  %-30s", LocalTime.now(), kind);
+        long start = System.nanoTime();
         Injection injection = new Injection(testbed, step);
         long began = System.nanoTime();
         String detail = step.kind().inject(injection);
@@ -84,6 +83,7 @@ final class FaultRun {
             largestDataBytes =
                     Math.max(largestDataBytes, size(node.dataDirectory().toFile()));
         }
+        played = played.plusNanos(System.nanoTime() - start);
     }
 
     /** Unlike {@code Files.walk}, this takes a file that is purged meanwhile as empty. */
