@@ -3,6 +3,7 @@ package dev.ticketlock.client;
 import static dev.ticketlock.client.Durations.MILLISECOND;
 import static dev.ticketlock.client.Durations.SECOND;
 
+import dev.ticketlock.protocol.Yielder;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.channels.Selector;

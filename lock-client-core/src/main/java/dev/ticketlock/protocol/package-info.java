@@ -1,4 +1,4 @@
-/** Frames, keys and the handshake, written once for the client and the server. Not an API for applications. */
+/** What the client and the server share: frames, keys, the handshake, a way to wait. Not an API for applications. */
 @NullMarked
 package dev.ticketlock.protocol;
 

@@ -19,6 +19,7 @@ import io.netty.util.concurrent.DefaultThreadFactory;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.InetSocketAddress;
+import java.nio.channels.spi.SelectorProvider;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.ArrayBlockingQueue;
@@ -58,7 +59,8 @@ public final class Network implements AutoCloseable {
 
     @SuppressWarnings("deprecation") // Its successor does not exist in Netty 4.1.
     private static EventLoopGroup newEventLoopGroup() {
-        return new io.netty.channel.nio.NioEventLoopGroup(1, new DefaultThreadFactory("ticketlock-server", true));
+        return new io.netty.channel.nio.NioEventLoopGroup(
+                1, new DefaultThreadFactory("ticketlock-server", true), SelectorProvider.provider(), StayAwake::new);
     }
 
     @SuppressWarnings("FutureReturnValueIgnored") // The check ends with the loop.

@@ -1,6 +1,4 @@
-package dev.ticketlock.client;
-
-import static dev.ticketlock.client.Durations.MILLISECOND;
+package dev.ticketlock.protocol;
 
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.LongSupplier;
@@ -10,16 +8,17 @@ import java.util.function.LongSupplier;
  * dearer wake-up. Beside threads that compute, giving way costs a whole time slice, so a wasted turn stops it for a
  * while, and for longer if the next one is wasted too. Only speed depends on this class, so its races are harmless.
  */
-final class Yielder {
+public final class Yielder {
+    private static final long MILLISECOND = 1_000_000;
     private static final long SHORTEST_REST = 10 * MILLISECOND;
     private static final long LONGEST_REST = 250 * MILLISECOND;
 
-    /** A longer turn was wasted, unless it went to this client's other callers. */
+    /** A longer turn was wasted, unless it went to the other threads that use this yielder. */
     private static final long SLOW_TURN = MILLISECOND;
 
     private static final long TIME_PER_CALLER = MILLISECOND / 100;
 
-    /** The poller stays awake for this long, and only while the server answers as quickly: on the same host. */
+    /** The poller stays awake for this long, and only while the other end answers as quickly. */
     private static final long QUICK_ANSWER = MILLISECOND / 10;
 
     private static final long NOT_WAITING = -1;
@@ -34,13 +33,13 @@ final class Yielder {
     private long waitingSince = NOT_WAITING;
     private boolean answersAreQuick;
 
-    Yielder(LongSupplier clock, Runnable yieldThread) {
+    public Yielder(LongSupplier clock, Runnable yieldThread) {
         this.clock = clock;
         this.yieldThread = yieldThread;
     }
 
     /** Returns false, and does nothing, if the thread should sleep instead. */
-    boolean giveWay() {
+    public boolean giveWay() {
         long before = clock.getAsLong();
         long restEnded = restUntil;
         if (before < restEnded) {
@@ -59,14 +58,14 @@ final class Yielder {
     }
 
     /** For the poller: gives way if an answer is likely at any moment, and says whether it did. */
-    boolean giveWayForAnswer() {
+    public boolean giveWayForAnswer() {
         long now = clock.getAsLong();
         waitingSince = waitingSince == NOT_WAITING ? now : waitingSince;
         return answersAreQuick && now - waitingSince < QUICK_ANSWER && giveWay();
     }
 
     /** For the poller. */
-    void answered() {
+    public void answered() {
         if (waitingSince != NOT_WAITING) {
             answersAreQuick = clock.getAsLong() - waitingSince < QUICK_ANSWER;
             waitingSince = NOT_WAITING;

@@ -1,12 +1,13 @@
-package dev.ticketlock.client;
+package dev.ticketlock.protocol;
 
-import static dev.ticketlock.client.Durations.MILLISECOND;
-import static dev.ticketlock.client.Durations.SECOND;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import org.junit.jupiter.api.Test;
 
 class YielderTest {
+    private static final long MILLISECOND = 1_000_000;
+    private static final long SECOND = 1000 * MILLISECOND;
+
     private long now = SECOND;
     private Runnable turn = () -> now += MILLISECOND / 100;
     private final Yielder yielder = new Yielder(() -> now, () -> turn.run());
