@@ -12,6 +12,7 @@ import dev.ticketlock.spring.test.TestLocks;
 import java.time.DayOfWeek;
 import java.time.Duration;
 import java.time.LocalDate;
+import java.util.Date;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -111,6 +112,11 @@ class KeysTest {
             return held();
         }
 
+        @DistributedLock(key = "'x'.concat(args[0])")
+        List<String> rootInAnArgument(String id) {
+            return held();
+        }
+
         @DistributedLock(key = "@tenants.next()")
         List<String> fromBean() {
             return held();
@@ -133,6 +139,7 @@ class KeysTest {
         assertThat(keyed.formatted("a", 1)).containsExactly("a/1");
         assertThat(keyed.property(new Order(5L, List.of()))).containsExactly("order:5");
         assertThat(keyed.keyOnly(new Wrapper("ann@1f"))).containsExactly("Wrapper[part=ann@1f]");
+        assertThat(keyed.rootInAnArgument("y")).containsExactly("xy");
         assertThat(keyed.root(3)).containsExactly("root:3:Keyed");
         assertThat(template.execute("A-17", LockOptions.named("stock"), Ticket::keys))
                 .containsExactly("stock:A-17");
@@ -173,6 +180,9 @@ class KeysTest {
 
     static Stream<Arguments> badValues() {
         return Stream.of(
+                arguments(new Wrapper(List.of(new Object())), "toString"),
+                arguments(new Wrapper(Map.of("k", Optional.of(new byte[1]))), "toString"),
+                arguments(new Date(0), "time zone"),
                 arguments(null, "null"),
                 arguments(Optional.empty(), "null"),
                 arguments(new Object(), "toString"),

@@ -2,9 +2,13 @@ package dev.ticketlock.spring.internal;
 
 import dev.ticketlock.client.InvalidLockKeyException;
 import java.lang.reflect.Modifier;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Calendar;
 import java.util.Collection;
 import java.util.Collections;
+import java.util.Date;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -34,6 +38,11 @@ public final class KeyText {
         if (value instanceof Collection<?> || value instanceof Map<?, ?> || ObjectUtils.isArray(value)) {
             throw new InvalidLockKeyException("A " + ObjectUtils.nullSafeClassName(value)
                     + " cannot be part of one lock key. For several keys, make a flat collection the whole key");
+        }
+        if (value instanceof Date || value instanceof Calendar) {
+            throw new InvalidLockKeyException(
+                    "The text of a " + value.getClass().getName() + " depends on each"
+                            + " instance's time zone. Use an Instant or a LocalDate as the key");
         }
         String text = value == null ? null : value.toString();
         if (value == null || text == null) {
@@ -68,17 +77,33 @@ public final class KeyText {
                         + " values would get different locks. Use one of its properties as the key");
             }
         }
-        // A record, like most generated toString methods, prints its fields.
         if (depth < MAX_DEPTH) {
+            for (Object part : partsOf(value)) {
+                if (part != null) {
+                    refuseIdentity(part, text, depth + 1);
+                }
+            }
+        }
+    }
+
+    /** What the value's text may quote. A record, like most generated toString methods, prints its fields. */
+    private static Collection<? extends @Nullable Object> partsOf(Object value) {
+        if (isSeveral(value)) {
+            return elements(value);
+        }
+        if (value instanceof Optional<?> optional) {
+            return optional.stream().toList();
+        }
+        List<@Nullable Object> parts = new ArrayList<>();
+        if (value instanceof Map<?, ?> map) {
+            parts.addAll(map.keySet());
+            parts.addAll(map.values());
+        } else {
             ReflectionUtils.doWithFields(
                     value.getClass(),
-                    field -> {
-                        Object part = field.get(value);
-                        if (part != null) {
-                            refuseIdentity(part, text, depth + 1);
-                        }
-                    },
+                    field -> parts.add(field.get(value)),
                     field -> !Modifier.isStatic(field.getModifiers()) && field.trySetAccessible());
         }
+        return parts;
     }
 }

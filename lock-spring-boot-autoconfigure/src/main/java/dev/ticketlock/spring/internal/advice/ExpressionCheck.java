@@ -23,24 +23,30 @@ import org.springframework.expression.spel.ast.VariableReference;
 record ExpressionCheck(String subject, Set<String> variables, BeanFactory beanFactory) {
     /** Returns whether the expression has the same value at every call. */
     boolean checkAndTellIfConstant(SpelNode tree) {
-        return visit(tree, true);
+        return visit(tree, true, true);
     }
 
     static String nameOf(SpelNode variableOrBean) {
         return variableOrBean.toStringAST().substring(1).replace("'", "");
     }
 
-    /** @param onRoot whether a bare name here is looked up on {@code #root} */
-    private boolean visit(SpelNode node, boolean onRoot) {
+    /**
+     * Checks a node and all below it.
+     *
+     * @param onRoot whether a bare name here is looked up on {@code #root}
+     * @param argumentsOnRoot whether one in a method's arguments is: not so within a projection or a selection
+     */
+    private boolean visit(SpelNode node, boolean onRoot, boolean argumentsOnRoot) {
         boolean constant = checkName(node, onRoot);
+        boolean perElement = node instanceof Projection || node instanceof Selection;
+        boolean childrenOnRoot =
+                node instanceof Indexer || (node instanceof MethodReference ? argumentsOnRoot : onRoot);
         for (int i = 0; i < node.getChildCount(); i++) {
             SpelNode child = node.getChild(i);
             boolean isBareMapKey = child instanceof PropertyOrFieldReference
                     && (node instanceof Indexer || (node instanceof InlineMap && i % 2 == 0));
-            boolean hasOwnSubject = node instanceof Projection
-                    || node instanceof Selection
-                    || (node instanceof CompoundExpression && i > 0);
-            constant &= visit(child, onRoot && !hasOwnSubject && !isBareMapKey);
+            boolean hasOwnSubject = perElement || (node instanceof CompoundExpression && i > 0);
+            constant &= visit(child, childrenOnRoot && !hasOwnSubject && !isBareMapKey, argumentsOnRoot && !perElement);
         }
         return constant;
     }
