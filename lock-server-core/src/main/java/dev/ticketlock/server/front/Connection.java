@@ -141,7 +141,7 @@ final class Connection implements Session, Outbox.Listener {
         outbox.add(frame, grant);
         if (!awaitingFlush) {
             awaitingFlush = true;
-            front.flushLater(this);
+            front.flushLater(this, grant != null);
         }
     }
 

@@ -157,8 +157,13 @@ public final class Front implements CommandLog.Listener {
         pending.add(Command.Release.byServer(grant.token(), ((Command.Acquire) grant.request()).key()));
     }
 
-    void flushLater(Connection connection) {
-        unflushed.add(connection);
+    /** A grant goes out first: its key is idle until the next holder hears of it. */
+    void flushLater(Connection connection, boolean hasGrant) {
+        if (hasGrant) {
+            unflushed.addFirst(connection);
+        } else {
+            unflushed.addLast(connection);
+        }
     }
 
     boolean hasTooMuchUnsent() {
