@@ -16,6 +16,9 @@ abstract sealed class Call permits Acquire, Release {
     /** Its place in the queue for callbacks. */
     long callbackNumber;
 
+    /** Set when the poller's role is left to its thread. */
+    volatile boolean inherited;
+
     private volatile boolean parked;
 
     Call(LockRequest request, long startedAt, @Nullable Thread waiter) {

@@ -20,9 +20,9 @@ import org.slf4j.LoggerFactory;
  * Decides which thread does the session's work.
  *
  * <p>Calls enter through a lock-free inbox. At most one thread, the poller, waits on the sockets. A blocking caller
- * takes that role if it is free, so a lone caller writes and reads with no hand-off. Otherwise the role is the
- * background thread's, which steps back when it has served a lone caller, and returns when it is summoned or after
- * {@link #STANDBY}.
+ * takes that role if it is free, so a lone caller writes and reads with no hand-off. Among a few blocked callers it goes
+ * to the {@link #heir}. Otherwise the role is the background thread's, which steps back when it has served a lone
+ * caller, and returns when it is summoned or after {@link #STANDBY}.
  *
  * <p>No call is overlooked, because both sides write before they read: a caller fills the inbox and then looks for a
  * poller, and a poller announces that it will sleep or leave and then looks at the inbox.
@@ -59,6 +59,9 @@ final class Driver {
     private volatile boolean finished;
     private volatile long alarmAt;
 
+    /** The blocked caller that is likely to be answered next, and so saves a wake-up if it polls. */
+    private volatile @Nullable Call heir;
+
     private volatile boolean crowded;
 
     Driver(Session session, Selector selector, Completions completions, Tuning tuning, Threads threads) {
@@ -81,17 +84,51 @@ final class Driver {
         Thread self = Thread.currentThread();
         // A selector blocks inside a monitor, which would pin a virtual thread to its carrier.
         boolean virtual = Threads.isVirtual(self);
-        if (!virtual && !polling.get() && polling.compareAndSet(false, true)) {
+        if (!virtual && heir == null && takeRole()) {
             poll(call);
             return;
         }
         if (crowded || !trySend()) {
             rousePoller();
         }
-        for (int yields = virtual ? 0 : YIELDS_BEFORE_PARKING; !call.isSettled() && !self.isInterrupted(); yields--) {
+        for (int yields = virtual || joinsQueue(call) ? 0 : YIELDS_BEFORE_PARKING;
+                !call.isSettled() && !self.isInterrupted();
+                yields--) {
+            if (call.inherited && takeRole()) {
+                poll(call);
+                return;
+            }
             if (yields <= 0 || !yielder.giveWay()) {
                 call.park();
             }
+        }
+        if (call.inherited && !polling.get()) {
+            summonPoller();
+        }
+    }
+
+    /** Whether an earlier acquire of the same keys still waits, so that this one cannot be answered soon. */
+    private boolean joinsQueue(Call call) {
+        Call ahead = heir;
+        return call instanceof Acquire
+                && ahead != null
+                && !ahead.equals(call)
+                && ahead.request.wireKeys().equals(call.request.wireKeys());
+    }
+
+    private boolean takeRole() {
+        return !polling.get() && polling.compareAndSet(false, true);
+    }
+
+    /** An heir that is answered meanwhile may leave without seeing the summons; one that sees it passes it on. */
+    private void summonPoller() {
+        Call next = heir;
+        if (next != null) {
+            next.inherited = true;
+            LockSupport.unpark(next.waiter);
+        }
+        if (next == null || next.isSettled()) {
+            LockSupport.unpark(background);
         }
     }
 
@@ -150,7 +187,7 @@ final class Driver {
             lock.lock();
             sendAndUnlock();
         } else if (!polling.get()) {
-            LockSupport.unpark(background);
+            summonPoller();
         } else if (sleeping.get() && sleeping.compareAndSet(true, false)) {
             selector.wakeup();
         }
@@ -181,7 +218,7 @@ final class Driver {
         if (news) {
             alert();
         } else if (awaited && !polling.get()) {
-            LockSupport.unpark(background);
+            summonPoller();
         }
     }
 
@@ -204,6 +241,8 @@ final class Driver {
     private @Nullable Call publish() {
         busy = session.isBusy();
         alarmAt = session.alarmAt();
+        Call oldest = crowded ? null : session.oldestSent();
+        heir = oldest != null && oldest.waiter != null && !Threads.isVirtual(oldest.waiter) ? oldest : null;
         return completions.takeWaiters();
     }
 
@@ -230,7 +269,7 @@ final class Driver {
             // Before waking anyone, so that a lone caller finds the role free for its next call.
             polling.set(false);
             if (busy || !inbox.isEmpty() || callbacks.isActive()) {
-                LockSupport.unpark(background);
+                summonPoller();
             }
             notifyCallers(waiters);
         }
@@ -245,7 +284,7 @@ final class Driver {
                 && waiters.nextToWake == null
                 && waiters.waiter != null
                 && !Threads.isVirtual(waiters.waiter);
-        return finished || (servedLoneCaller && !busy && !callbacks.isActive());
+        return finished || (servedLoneCaller && (!busy || heir != null) && !callbacks.isActive());
     }
 
     private @Nullable Call takeTurn(boolean readable) {
@@ -297,7 +336,7 @@ final class Driver {
     private void runInBackground() {
         while (!finished) {
             try {
-                if (polling.compareAndSet(false, true)) {
+                if (takeRole()) {
                     poll(null);
                 }
             } catch (RuntimeException | Error e) {

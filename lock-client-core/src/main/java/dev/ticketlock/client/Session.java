@@ -257,6 +257,14 @@ final class Session {
         return busy;
     }
 
+    /** The acquire that has waited longest on the current connection. */
+    @Nullable
+    Acquire oldestSent() {
+        return current == null || current.acquires.isEmpty()
+                ? null
+                : current.acquires.values().iterator().next();
+    }
+
     boolean isStuck() {
         return current != null && current.isStuck();
     }
