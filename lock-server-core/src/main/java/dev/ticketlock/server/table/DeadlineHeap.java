@@ -15,12 +15,17 @@ final class DeadlineHeap<T extends Claim> {
     }
 
     long nextDeadline() {
-        return heap.isEmpty() ? Long.MAX_VALUE : heap.get(0).deadline;
+        return heap.isEmpty() ? Long.MAX_VALUE : first().deadline;
+    }
+
+    /** Only for a heap that is not empty. */
+    T first() {
+        return heap.get(0);
     }
 
     @Nullable
     T firstDue(long now) {
-        return nextDeadline() <= now ? heap.get(0) : null;
+        return nextDeadline() <= now ? first() : null;
     }
 
     /** In heap order. Adding them to an empty heap in this order gives the same heap. */

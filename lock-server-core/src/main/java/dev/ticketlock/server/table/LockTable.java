@@ -109,7 +109,7 @@ public final class LockTable {
     /** The time until the last lease and the quiet time are over. Visits every grant. */
     public Duration longestOutstanding() {
         long end = state.clock + quietLeft();
-        for (Grant grant : state.leases.claims()) {
+        for (Grant grant : state.leases.grants()) {
             end = Math.max(end, grant.deadline);
         }
         return Duration.ofNanos(end - state.clock);
@@ -118,7 +118,7 @@ public final class LockTable {
     /** Up to {@code limit} of the granted keys that pass the filter, in no useful order. */
     public List<Holding> holdings(Predicate<LockKey> filter, int limit) {
         List<Holding> found = new ArrayList<>();
-        for (Grant grant : state.leases.claims()) {
+        for (Grant grant : state.leases.grants()) {
             for (int i = 0; i < grant.request.keyCount(); i++) {
                 if (found.size() >= limit) {
                     return found;

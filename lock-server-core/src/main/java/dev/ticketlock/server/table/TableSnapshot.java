@@ -27,7 +27,7 @@ public final class TableSnapshot {
         out.writeBoolean(state.keyGate.closed);
         out.writeBoolean(state.waiterGate.closed);
         out.writeInt(state.leases.size());
-        for (Grant grant : state.leases.claims()) {
+        for (Grant grant : state.leases.grants()) {
             writeClaim(grant, out);
             out.writeLong(grant.token);
         }

@@ -11,7 +11,7 @@ final class TableState {
     /** A grant for each held key, and a waiter for each key that a set has reserved. */
     final KeyMap<Claim> occupants = new KeyMap<>();
 
-    final DeadlineHeap<Grant> leases = new DeadlineHeap<>();
+    final Leases leases = new Leases();
     final Waiters waiters = new Waiters();
     final Gate keyGate = new Gate();
     final Gate waiterGate = new Gate();
