@@ -1,7 +1,6 @@
 package dev.ticketlock.standalone.raft;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
+import dev.ticketlock.protocol.Sha256;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.HexFormat;
@@ -31,7 +30,7 @@ record Founders(List<MemberId> members) {
     }
 
     byte[] identity() {
-        return Sha256.newDigest().digest(toString().getBytes(UTF_8));
+        return Sha256.of(toString());
     }
 
     String identityInHex() {

@@ -1,14 +1,13 @@
 package dev.ticketlock.standalone.raft;
 
 import dev.ticketlock.server.log.CommandLog;
+import dev.ticketlock.server.log.DirectLog;
 import dev.ticketlock.server.log.Role;
 import dev.ticketlock.server.table.Command;
 import dev.ticketlock.server.table.LockTable;
 import dev.ticketlock.server.table.Reply;
 import dev.ticketlock.server.table.TableLimits;
 import java.time.Duration;
-import java.time.Instant;
-import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.OptionalLong;
 import java.util.concurrent.CompletableFuture;
@@ -122,7 +121,7 @@ final class RaftCommandLog implements CommandLog {
             termClock = new LeaseClock(term, table.clockNanos(), nanoTime);
             clock = termClock;
         }
-        long start = table.lastToken() == 0 ? ChronoUnit.MICROS.between(Instant.EPOCH, Instant.now()) : 0;
+        long start = table.lastToken() == 0 ? DirectLog.tokenFloorFromWallClock() : 0;
         reign = new Reign(termClock, () -> replica.progress().nextDeadlineNanos(), consensus, requestReview);
         reign.begin(List.of(
                 new Command.DropWaiters(),

@@ -1,5 +1,6 @@
 package dev.ticketlock.standalone.raft;
 
+import dev.ticketlock.protocol.Sha256;
 import dev.ticketlock.server.table.Command;
 import dev.ticketlock.server.table.LockTable;
 import dev.ticketlock.server.table.Reply;

@@ -2,13 +2,12 @@ package dev.ticketlock.standalone.ticketing;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
+import dev.ticketlock.protocol.Sha256;
 import dev.ticketlock.server.front.Codec;
 import dev.ticketlock.server.front.Session;
 import dev.ticketlock.server.front.Wire;
 import dev.ticketlock.server.log.Role;
 import java.nio.ByteBuffer;
-import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
 import java.security.SecureRandom;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -35,12 +34,8 @@ public final class TicketingWire implements Wire {
     }
 
     public static TicketingWire single() {
-        try {
-            byte[] identity = MessageDigest.getInstance("SHA-256").digest("ticketing/single/v3".getBytes(US_ASCII));
-            return new TicketingWire(SINGLE, Role.NO_SLOT, () -> identity);
-        } catch (NoSuchAlgorithmException e) {
-            throw new IllegalStateException("Every JDK has SHA-256", e);
-        }
+        byte[] identity = Sha256.of("ticketing/single/v3");
+        return new TicketingWire(SINGLE, Role.NO_SLOT, () -> identity);
     }
 
     /**

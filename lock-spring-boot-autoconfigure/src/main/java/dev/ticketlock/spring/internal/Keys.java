@@ -5,10 +5,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.ticketlock.client.InvalidLockKeyException;
 import dev.ticketlock.protocol.Printable;
 import dev.ticketlock.protocol.Protocol;
+import dev.ticketlock.protocol.Sha256;
 import java.nio.ByteBuffer;
 import java.nio.CharBuffer;
-import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
 import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.LinkedHashSet;
@@ -87,7 +86,7 @@ public final class Keys {
         // The encoder stops before the first character that does not fit whole.
         CharBuffer readable = CharBuffer.wrap(key.replace(' ', '_'));
         UTF_8.newEncoder().encode(readable, ByteBuffer.allocate(READABLE_BYTES), true);
-        return readable.flip().toString() + '#' + HexFormat.of().formatHex(sha256(key));
+        return readable.flip().toString() + '#' + HexFormat.of().formatHex(Sha256.of(key));
     }
 
     /** The first few keys, quoted for a message. */
@@ -97,14 +96,6 @@ public final class Keys {
                 .map(key -> "'" + Printable.of(key) + "'")
                 .collect(Collectors.joining(", "));
         return keys.size() > KEYS_IN_A_MESSAGE ? shown + " and " + (keys.size() - KEYS_IN_A_MESSAGE) + " more" : shown;
-    }
-
-    private static byte[] sha256(String key) {
-        try {
-            return MessageDigest.getInstance("SHA-256").digest(key.getBytes(UTF_8));
-        } catch (NoSuchAlgorithmException e) {
-            throw new IllegalStateException("Every JDK has SHA-256", e);
-        }
     }
 
     private static InvalidLockKeyException invalid(String text, String reason) {

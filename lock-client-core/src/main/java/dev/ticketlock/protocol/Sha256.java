@@ -1,12 +1,19 @@
-package dev.ticketlock.standalone.raft;
+package dev.ticketlock.protocol;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 
-final class Sha256 {
+/** SHA-256 without the checked exception. */
+public final class Sha256 {
     private Sha256() {}
 
-    static MessageDigest newDigest() {
+    public static byte[] of(String text) {
+        return newDigest().digest(text.getBytes(UTF_8));
+    }
+
+    public static MessageDigest newDigest() {
         try {
             return MessageDigest.getInstance("SHA-256");
         } catch (NoSuchAlgorithmException e) {
