@@ -30,11 +30,6 @@ public final class LockKey implements Comparable<LockKey> {
         return new LockKey(bytes);
     }
 
-    /** Whether {@link #of} accepts the text. */
-    public static boolean isValid(String text) {
-        return problem(text.getBytes(UTF_8), text) == null;
-    }
-
     /** Copies a key out of a buffer without moving its position. Returns null if the bytes are no valid key. */
     public static @Nullable LockKey read(ByteBuffer source, int index, int length) {
         byte[] bytes = new byte[length];

@@ -2,6 +2,7 @@ package dev.ticketlock.protocol;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.catchIllegalArgumentException;
 
 import java.nio.ByteBuffer;
 import java.util.HexFormat;
@@ -25,7 +26,7 @@ class LockKeyTest {
     @Test
     void onlyAsciiWhiteSpaceIsForbiddenAmongTheSingleBytes() {
         for (char c = 0; c < 128; c++) {
-            assertThat(LockKey.isValid("a" + c)).as("%d", (int) c).isEqualTo(" \t\n\13\f\r".indexOf(c) < 0);
+            assertThat(isValid("a" + c)).as("%d", (int) c).isEqualTo(" \t\n\13\f\r".indexOf(c) < 0);
         }
     }
 
@@ -38,12 +39,16 @@ class LockKeyTest {
 
     @Test
     void theLimitIs128Bytes() {
-        assertThat(LockKey.isValid("x".repeat(128))).isTrue();
-        assertThat(LockKey.isValid("x".repeat(129))).isFalse();
+        assertThat(isValid("x".repeat(128))).isTrue();
+        assertThat(isValid("x".repeat(129))).isFalse();
     }
 
     @Test
     void sortsByUnsignedBytes() {
         assertThat(List.of(LockKey.of("a"), LockKey.of("aa"), LockKey.of("é"))).isSorted();
+    }
+
+    private static boolean isValid(String text) {
+        return catchIllegalArgumentException(() -> LockKey.of(text)) == null;
     }
 }

@@ -71,7 +71,7 @@ public final class FuzzedSession implements Session {
         if (request instanceof Command.Acquire acquire) {
             List<LockKey> set = acquire.set();
             require(acquire.owner() != 0 && acquire.leaseSeconds() >= 1 && acquire.leaseSeconds() <= 250, "bad field");
-            require(LockKey.isValid(acquire.key().toString()), "bad key");
+            require(LockKey.of(acquire.key().toString()).equals(acquire.key()), "bad key");
             require(
                     set.size() <= 256
                             && set.equals(set.stream().distinct().sorted().toList()),

@@ -35,14 +35,4 @@ public final class BoundScopes {
     public static void unbind(LockScope scope) {
         SCOPES.remove(scope);
     }
-
-    static void hideDuring(Runnable action) {
-        List<LockScope> scopes = onThread();
-        SCOPES.set(List.of());
-        try {
-            action.run();
-        } finally {
-            SCOPES.set(scopes);
-        }
-    }
 }

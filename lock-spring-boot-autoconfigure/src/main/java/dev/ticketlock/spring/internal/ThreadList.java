@@ -13,7 +13,7 @@ final class ThreadList<T> {
         return items.get();
     }
 
-    void set(List<T> replacement) {
+    private void set(List<T> replacement) {
         items.set(replacement);
     }
 

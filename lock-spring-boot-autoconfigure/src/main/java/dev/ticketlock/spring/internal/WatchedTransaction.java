@@ -64,11 +64,6 @@ public final class WatchedTransaction {
         return TRANSACTIONS.get();
     }
 
-    /** Runs our own housekeeping, whose transactions are no part of any scope. */
-    public static void unwatched(Runnable action) {
-        BoundScopes.hideDuring(action);
-    }
-
     /** Null if the manager is not a bean; such a transaction is seen only once a locked call joins it. */
     public @Nullable PlatformTransactionManager manager() {
         return manager;
